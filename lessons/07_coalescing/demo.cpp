@@ -1,10 +1,10 @@
 // Times both kernels. On a GPU, give a size that outgrows its cache: ./course run 07 -- 4096
 #include <cstdio>
-#include <cstdlib>
 #include <numeric>
 #include <vector>
 
 #include "exercise.hpp"
+#include "support/demo_sizes.hpp"
 #include "support/device_buffer.hpp"
 #include "support/median_time.hpp"
 
@@ -33,14 +33,10 @@ DeviceBuffer<float> counting_up(int count) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  char* rest = nullptr;
-  const long side = argc > 1 ? std::strtol(argv[1], &rest, 10) : kDefaultSide;
-  if (argc > 2 || (rest != nullptr && *rest != '\0') || side < 1 || side > kLargestSide) {
-    std::fprintf(stderr, "Give one size, from 1 to %d.\n", kLargestSide);
-    return 2;
-  }
+  const int side = warpwise::size_argument(argc, argv, kDefaultSide, kLargestSide);
+  if (side == 0) return 2;
   const int count = side * side;
-  std::printf("Matrices of %ld x %ld, and %d particles\n", side, side, count);
+  std::printf("Matrices of %d x %d, and %d particles\n", side, side, count);
 
   const DeviceBuffer<float> a = counting_up(count);
   const DeviceBuffer<float> b = counting_up(count);

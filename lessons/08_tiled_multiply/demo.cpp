@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
-#include <cstdlib>
 #include <random>
 #include <vector>
 
 #include "exercise.hpp"
+#include "support/demo_sizes.hpp"
 #include "support/device_buffer.hpp"
 #include "support/median_time.hpp"
 
@@ -37,12 +37,8 @@ int count_wrong_on_diagonal(const std::vector<float>& a, const std::vector<float
 }  // namespace
 
 int main(int argc, char** argv) try {
-  char* rest = nullptr;
-  const long side = argc > 1 ? std::strtol(argv[1], &rest, 10) : kDefaultSide;
-  if (argc > 2 || (rest != nullptr && *rest != '\0') || side < 1 || side > kLargestSide) {
-    std::fprintf(stderr, "Give one size, from 1 to %d.\n", kLargestSide);
-    return 2;
-  }
+  const int side = warpwise::size_argument(argc, argv, kDefaultSide, kLargestSide);
+  if (side == 0) return 2;
   std::minstd_rand random(side);
   const std::vector<float> a = make_matrix(side, random);
   const std::vector<float> b = make_matrix(side, random);
@@ -57,7 +53,7 @@ int main(int argc, char** argv) try {
   multiply();
   device_c.download(c.data());
   const int wrong = count_wrong_on_diagonal(a, b, c, side);
-  std::printf("Product of %ld x %ld: %d wrong on the diagonal\n", side, side, wrong);
+  std::printf("Product of %d x %d: %d wrong on the diagonal\n", side, side, wrong);
   if (wrong > 0) return 1;
 
   const double milliseconds = warpwise::median_ms(multiply);

@@ -1,10 +1,10 @@
 // Transposes a small matrix, then compares the speed on a large one with that of a plain copy.
 #include <cmath>
 #include <cstdio>
-#include <string_view>
 #include <vector>
 
 #include "exercise.hpp"
+#include "support/demo_sizes.hpp"
 #include "support/device_buffer.hpp"
 #include "support/median_time.hpp"
 
@@ -60,7 +60,7 @@ void compare_with_copy() {
   constexpr int kRuns = 9;
   cudaDeviceProp device{};
   CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
-  const bool simulated = std::string_view(device.name).ends_with(" (simulated)");
+  const bool simulated = warpwise::is_simulated(device);
   const int side = simulated ? 512 : side_that_fits();
 
   std::vector<float> matrix(static_cast<std::size_t>(side) * side);

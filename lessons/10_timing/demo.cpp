@@ -4,11 +4,11 @@
 #include <chrono>
 #include <cmath>
 #include <cstdio>
-#include <string_view>
 #include <vector>
 
 #include "exercise.hpp"
 #include "support/cuda_check.hpp"
+#include "support/demo_sizes.hpp"
 
 namespace {
 
@@ -71,7 +71,7 @@ void compare(int largest, bool simulated) {
 int main() try {
   cudaDeviceProp device{};
   CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
-  const bool simulated = std::string_view(device.name).ends_with(" (simulated)");
+  const bool simulated = warpwise::is_simulated(device);
   std::printf("One CPU core against %s.\n%s\n", device.name,
               simulated ? "The CPU's times are measured, but kernel and total are modelled."
                         : "Each time is the median of 9 runs.");

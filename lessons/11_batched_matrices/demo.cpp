@@ -1,10 +1,10 @@
 // Times the three ways to share out a batch, and your choice among them, on different batches.
 #include <cstdio>
 #include <random>
-#include <string_view>
 #include <vector>
 
 #include "exercise.hpp"
+#include "support/demo_sizes.hpp"
 #include "support/device_buffer.hpp"
 #include "support/median_time.hpp"
 
@@ -71,7 +71,7 @@ void print_row(Batch batch, int runs) {
 int main() try {
   cudaDeviceProp device{};
   CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
-  const bool simulated = std::string_view(device.name).ends_with(" (simulated)");
+  const bool simulated = warpwise::is_simulated(device);
   std::printf("Milliseconds on %s, %s\n", device.name,
               simulated ? "modelled, not measured" : "median of 3 runs");
   std::printf("%5s %8s %11s %11s %11s %11s\n", "n", "count", "by threads", "by blocks", "by grids",

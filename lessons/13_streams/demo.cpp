@@ -5,11 +5,11 @@
 #include <memory>
 #include <random>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "exercise.hpp"
 #include "stream.hpp"
+#include "support/demo_sizes.hpp"
 #include "support/device_buffer.hpp"
 #include "support/median_time.hpp"
 
@@ -45,7 +45,7 @@ void fill_randomly(float* values, int count) {
 int main() try {
   cudaDeviceProp device{};
   CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
-  const bool simulated = std::string_view(device.name).ends_with(" (simulated)");
+  const bool simulated = warpwise::is_simulated(device);
   const Plan plan = make_plan(simulated);
 
   const Samples in(allocate_samples(plan.count), free_samples);

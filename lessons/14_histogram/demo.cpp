@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "exercise.hpp"
+#include "support/demo_sizes.hpp"
 #include "support/device_buffer.hpp"
 #include "support/median_time.hpp"
 
@@ -76,7 +77,7 @@ void time_histogram(const char* title, const Bytes& data) {
 void compare_inputs() {
   cudaDeviceProp device{};
   CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
-  const bool simulated = std::string_view(device.name).ends_with(" (simulated)");
+  const bool simulated = warpwise::is_simulated(device);
   const int n = simulated ? 1 << 17 : 1 << 26;
 
   std::printf("\n%d bytes on %s, %s\n", n, device.name,

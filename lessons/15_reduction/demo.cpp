@@ -1,11 +1,11 @@
 // Adds up a few numbers, then compares the speed on a long array with that of a plain copy.
 #include <cmath>
 #include <cstdio>
-#include <string_view>
 #include <vector>
 
 #include "exercise.hpp"
 #include "support/ceil_div.hpp"
+#include "support/demo_sizes.hpp"
 #include "support/device_buffer.hpp"
 #include "support/median_time.hpp"
 
@@ -25,21 +25,11 @@ void show_short_array() {
   std::printf(" = %g\n", sum);
 }
 
-// The largest length, up to 2^26, at which two arrays take half of the free memory at most.
-int length_that_fits() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  CUDA_CHECK(cudaMemGetInfo(&free, &total));
-  int n = 1 << 26;
-  while (n > 1 && 2 * sizeof(float) * n > free / 2) n /= 2;
-  return n;
-}
-
 void compare_with_copy() {
   cudaDeviceProp device{};
   CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
-  const bool simulated = std::string_view(device.name).ends_with(" (simulated)");
-  const int n = simulated ? 1 << 19 : length_that_fits();
+  const bool simulated = warpwise::is_simulated(device);
+  const int n = simulated ? 1 << 19 : warpwise::length_that_fits(1 << 26, 2 * sizeof(float));
 
   // Only every seventh element is 1, so that the sum stays small enough to be exact in a float.
   std::vector<float> in(n);

@@ -1,9 +1,9 @@
 // Scans a few numbers, then compares the speed on a long array with that of a plain copy.
 #include <cstdio>
-#include <string_view>
 #include <vector>
 
 #include "exercise.hpp"
+#include "support/demo_sizes.hpp"
 #include "support/device_buffer.hpp"
 #include "support/median_time.hpp"
 
@@ -29,16 +29,6 @@ void show_short_array() {
   print("out", values);
 }
 
-// The greatest length, up to 2^26, at which two arrays take half of the free memory at most.
-int length_that_fits() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  CUDA_CHECK(cudaMemGetInfo(&free, &total));
-  int n = 1 << 26;
-  while (n > 1 && 2 * sizeof(float) * n > free / 2) n /= 2;
-  return n;
-}
-
 // Every seventh element is 1. All sums are then whole numbers below 2^24, so none is rounded.
 constexpr int kPeriod = 7;
 
@@ -54,8 +44,8 @@ int count_wrong(const std::vector<float>& sums) {
 void compare_with_copy() {
   cudaDeviceProp device{};
   CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
-  const bool simulated = std::string_view(device.name).ends_with(" (simulated)");
-  const int n = simulated ? 1 << 18 : length_that_fits();
+  const bool simulated = warpwise::is_simulated(device);
+  const int n = simulated ? 1 << 18 : warpwise::length_that_fits(1 << 26, 2 * sizeof(float));
   const int runs = simulated ? 1 : 9;
 
   std::vector<float> values(n);

@@ -4,11 +4,11 @@
 #include <array>
 #include <cmath>
 #include <cstdio>
-#include <cstdlib>
 #include <string_view>
 #include <vector>
 
 #include "exercise.hpp"
+#include "support/demo_sizes.hpp"
 #include "support/device_buffer.hpp"
 #include "support/median_time.hpp"
 
@@ -92,14 +92,10 @@ void time_blurs(int side) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  char* rest = nullptr;
-  const long side = argc > 1 ? std::strtol(argv[1], &rest, 10) : kDefaultSide;
-  if (argc > 2 || (rest != nullptr && *rest != '\0') || side < 1 || side > kLargestSide) {
-    std::fprintf(stderr, "Give one size, from 1 to %d.\n", kLargestSide);
-    return 2;
-  }
+  const int side = warpwise::size_argument(argc, argv, kDefaultSide, kLargestSide);
+  if (side == 0) return 2;
   show_filters();
-  time_blurs(static_cast<int>(side));
+  time_blurs(side);
 } catch (const warpwise::CudaError& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

@@ -2,10 +2,10 @@
 #include <chrono>
 #include <cinttypes>
 #include <cstdio>
-#include <string_view>
 #include <vector>
 
 #include "exercise.hpp"
+#include "support/demo_sizes.hpp"
 #include "support/device_buffer.hpp"
 #include "support/event_timer.hpp"
 
@@ -80,7 +80,7 @@ void show_forecasts(const std::vector<float>& samples, const float* device_sampl
 
   cudaDeviceProp device{};
   CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
-  const bool simulated = std::string_view(device.name).ends_with(" (simulated)");
+  const bool simulated = warpwise::is_simulated(device);
   const int on_device = simulated ? 1 << 18 : 1 << 28;
   warpwise::EventTimer timer;  // The rounds were the warm-up.
   timer.start();

@@ -12,6 +12,7 @@
 
 #include "exercise.hpp"
 #include "rod.hpp"
+#include "support/demo_sizes.hpp"
 #include "support/device_buffer.hpp"
 #include "support/median_time.hpp"
 
@@ -199,7 +200,7 @@ int main(int argc, char** argv) try {
   CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
   cudaFuncAttributes kernel{};
   CUDA_CHECK(cudaFuncGetAttributes(&kernel, rod_kernel()));
-  const bool simulated = std::string_view(device.name).ends_with(" (simulated)");
+  const bool simulated = warpwise::is_simulated(device);
   const int count = simulated ? device.multiProcessorCount * kernel.maxThreadsPerBlock : 1 << 22;
   const int steps = simulated ? 8 : 20;
   Experiment experiment(count, steps, simulated ? 1 : 5);

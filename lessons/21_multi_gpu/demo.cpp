@@ -3,9 +3,9 @@
 #include <cstdio>
 #include <memory>
 #include <random>
-#include <string_view>
 
 #include "exercise.hpp"
+#include "support/demo_sizes.hpp"
 #include "support/median_time.hpp"
 
 namespace {
@@ -40,7 +40,7 @@ bool list_devices(int devices) {
     CUDA_CHECK(cudaGetDeviceProperties(&properties, device));
     std::printf("device %d: %s\n", device, properties.name);
   }
-  return std::string_view(properties.name).ends_with(" (simulated)");
+  return warpwise::is_simulated(properties);
 }
 
 void print_times(const Batch& batch, int most_devices, int runs) {

@@ -1,10 +1,10 @@
 // Analyses a short log, then times each step on a long one, beside a copy of that log to the host.
 #include <cstdio>
 #include <exception>
-#include <string_view>
 #include <vector>
 
 #include "exercise.hpp"
+#include "support/demo_sizes.hpp"
 #include "support/device_buffer.hpp"
 #include "support/median_time.hpp"
 
@@ -46,21 +46,11 @@ void show_short_log() {
   hike.print();
 }
 
-// The largest length, up to 2^26, at which two arrays take half of the free memory at most.
-int long_log_length() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  CUDA_CHECK(cudaMemGetInfo(&free, &total));
-  int n = 1 << 26;
-  while (n > 1 && 4 * sizeof(int) * n > free) n /= 2;
-  return n;
-}
-
 void time_long_log() {
   cudaDeviceProp device{};
   CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
-  const bool simulated = std::string_view(device.name).ends_with(" (simulated)");
-  std::vector<int> log(simulated ? 1 << 16 : long_log_length());
+  const bool simulated = warpwise::is_simulated(device);
+  std::vector<int> log(simulated ? 1 << 16 : warpwise::length_that_fits(1 << 26, 2 * sizeof(int)));
   for (std::size_t i = 0; i < log.size(); ++i) {
     log[i] = i % 10 == 3 ? kGap : static_cast<int>(i % 1000 + i % 7);
   }

@@ -1,18 +1,18 @@
 // Checks and times a square product. On a GPU, give a size that fills it: ./course run 25 -- 4096
 #include <cmath>
 #include <cstdio>
-#include <cstdlib>
 #include <random>
 #include <vector>
 
 #include "exercise.hpp"
+#include "support/demo_sizes.hpp"
 #include "support/device_buffer.hpp"
 #include "support/median_time.hpp"
 
 namespace {
 
-constexpr long kDefaultSize = 150;
-constexpr long kLargestSize = 8192;
+constexpr int kDefaultSize = 150;
+constexpr int kLargestSize = 8192;
 
 // Multiplies a square matrix by a vector. Every value here is a whole number, so nothing rounds.
 std::vector<double> times(const std::vector<float>& matrix, const std::vector<double>& vector) {
@@ -36,12 +36,8 @@ std::vector<T> whole_numbers(long count, int lowest, int highest) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  char* end = nullptr;
-  const long size = argc == 2 ? std::strtol(argv[1], &end, 10) : kDefaultSize;
-  if (argc > 2 || size < 1 || size > kLargestSize || (argc == 2 && *end != '\0')) {
-    std::fprintf(stderr, "Give the size of the matrices, from 1 to %ld.\n", kLargestSize);
-    return 2;
-  }
+  const long size = warpwise::size_argument(argc, argv, kDefaultSize, kLargestSize);
+  if (size == 0) return 2;
   const std::vector<float> a = whole_numbers<float>(size * size, -8, 8);
   const std::vector<float> b = whole_numbers<float>(size * size, -8, 8);
   std::vector<float> c(size * size, NAN);

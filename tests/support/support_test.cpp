@@ -1,6 +1,7 @@
 #include <climits>
 
 #include "support/ceil_div.hpp"
+#include "support/demo_sizes.hpp"
 #include "support/device_buffer.hpp"
 #include "support/event_timer.hpp"
 #include "testing/lesson.hpp"
@@ -72,6 +73,36 @@ TEST(DeviceBuffer, FreesEachAllocationOnceAfterMoves) {
 
 TEST(DeviceBuffer, RefusesASizeWhoseBytesOverflow) {
   EXPECT_THROW(DeviceBuffer<float>(SIZE_MAX / 4 + 2), CudaError);
+}
+
+TEST(DemoSizes, TakesOneSizeWithinItsRange) {
+  const auto size_from = [](std::vector<const char*> words) {
+    words.insert(words.begin(), "demo");
+    return size_argument(static_cast<int>(words.size()), words.data(), 64, 100);
+  };
+  EXPECT_EQ(size_from({}), 64);
+  EXPECT_EQ(size_from({"1"}), 1);
+  EXPECT_EQ(size_from({"100"}), 100);
+  for (const char* refused : {"", "0", "-3", "101", "7x", "4294967297"}) {
+    EXPECT_EQ(size_from({refused}), 0) << refused;
+  }
+  EXPECT_EQ(size_from({"7", "7"}), 0);
+}
+
+TEST(DemoSizes, FillsAtMostHalfOfTheFreeMemory) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  CUDA_CHECK(cudaMemGetInfo(&free, &total));
+  EXPECT_EQ(length_that_fits(1024, 1), 1024);
+  EXPECT_EQ(length_that_fits(1024, free / 100), 32);
+  EXPECT_EQ(length_that_fits(1024, free), 1);
+}
+
+TEST(DemoSizes, KnowsTheSimulator) {
+  cudaDeviceProp device{};
+  EXPECT_FALSE(is_simulated(device));
+  CUDA_CHECK(cudaGetDeviceProperties(&device, 0));
+  EXPECT_EQ(is_simulated(device), on_simulator());
 }
 
 // The times are modelled, so this is exact on every machine.

@@ -12,7 +12,7 @@
 namespace warpwise::runner::bench {
 namespace {
 
-constexpr std::size_t kMostOutputBytes = std::size_t{32} << 20;
+constexpr std::size_t kMostOutputBytes = 32 * kMebibyte;
 
 // The lines "bench KEY=VALUE" that one process recorded; common/bench writes them.
 class Records {

@@ -38,7 +38,7 @@ class Bench : public Command {
     fmt::print("Measured on {}. Speed is the reference's time over the row's.\n", gpu);
     const bench::Options options{.solution = solution_,
                                  .seconds = static_cast<double>(seconds_),
-                                 .most_bytes = static_cast<double>(mebibytes_) * (1 << 20)};
+                                 .most_bytes = static_cast<double>(mebibytes_) * kMebibyte};
     std::vector<bench::LessonResult> results;
     for (const Lesson& lesson : lessons) {
       std::fflush(stdout);

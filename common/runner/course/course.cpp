@@ -66,11 +66,8 @@ fs::path Lesson::file(const char* part, const char* file_name) const {
 }
 
 fs::path Lesson::starter() const {
-  const auto is_private = [&](const fs::path& path) {
-    return !overlay.empty() && path.string().starts_with((overlay / "").string());
-  };
   const fs::path copy = file("tests/lessons", "starter.cu");
-  return is_private(exercise()) && !is_private(copy) ? exercise() : copy;
+  return is_within(exercise(), overlay) && !is_within(copy, overlay) ? exercise() : copy;
 }
 
 bool Lesson::has_solution() const {

@@ -10,8 +10,6 @@
 
 namespace warpwise::runner::grading {
 
-inline constexpr std::size_t kMebibyte = std::size_t{1} << 20;
-
 struct ConfinedRun {
   Invocation invocation;        ///< Its folder is the only place where it can write.
   std::vector<fs::path> shown;  ///< What it can read besides the toolchain.

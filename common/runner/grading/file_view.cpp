@@ -43,10 +43,6 @@ void add_headers(std::vector<fs::path>& parts, const fs::path& folder) {
 
 }  // namespace
 
-bool is_within(const fs::path& path, const fs::path& folder) {
-  return !folder.empty() && (path / "").string().starts_with((folder / "").string());
-}
-
 FileView toolchain_view(const Course& course) {
   FileView view{
       .shown = {"/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache",

@@ -25,7 +25,4 @@ std::vector<fs::path> lesson_parts(const Course& course, const Lesson& lesson);
 /// Bubblewrap's options for `view`, with `writable` as the only place to write.
 std::vector<std::string> mount_options(const FileView& view, const fs::path& writable);
 
-/// Compares the names alone.
-bool is_within(const fs::path& path, const fs::path& folder);
-
 }  // namespace warpwise::runner::grading

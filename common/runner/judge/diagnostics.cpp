@@ -77,8 +77,7 @@ std::optional<report::Finding> first_compile_error(const std::string& output,
       if (contains(line, "calling a __host__ function")) {
         finding.message +=
             "\nCode on the device can call only functions that are marked __device__. That goes "
-            "for "
-            "an operator() or a lambda that you hand to a library, too.";
+            "for an operator() or a lambda that you hand to a library, too.";
       }
       if (contains(line, R"("void" is incompatible with parameter of type "cudaError_t")")) {
         finding.message +=

@@ -12,7 +12,6 @@
 namespace warpwise::runner {
 namespace {
 
-constexpr std::size_t kMebibyte = std::size_t{1} << 20;
 constexpr const char* kInstructionBudget = "20000000";
 
 // The tests use larger inputs here, and waiting for the GPU keeps a core busy.

@@ -13,7 +13,7 @@ namespace warpwise::runner {
 class Recorder {
  public:
   /// Launches and spans are kept only with `keep_activity`, and only this many bytes of them.
-  static constexpr std::size_t kMaxActivityBytes = std::size_t{64} << 20;
+  static constexpr std::size_t kMaxActivityBytes = 64 * kMebibyte;
 
   Recorder(const Program& program, bool keep_activity)
       : program_(program), keep_activity_(keep_activity) {}

@@ -49,6 +49,10 @@ Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
 }
 
+bool is_within(const fs::path& path, const fs::path& folder) {
+  return !folder.empty() && (path / "").string().starts_with((folder / "").string());
+}
+
 std::string read_file(const fs::path& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file) fail_on_file("read", path, std::strerror(errno));

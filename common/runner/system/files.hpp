@@ -13,8 +13,10 @@ namespace warpwise::runner {
 
 namespace fs = std::filesystem;
 
+inline constexpr std::size_t kMebibyte = std::size_t{1} << 20;
+
 /// The largest file that read_file() takes.
-inline constexpr std::size_t kMaxFileBytes = std::size_t{16} << 20;
+inline constexpr std::size_t kMaxFileBytes = 16 * kMebibyte;
 
 /// Owns a file descriptor.
 class Descriptor {
@@ -33,6 +35,9 @@ class Descriptor {
  private:
   int number_;
 };
+
+/// Compares the names alone. Nothing is within an empty `folder`.
+bool is_within(const fs::path& path, const fs::path& folder);
 
 std::string read_file(const fs::path& path);
 

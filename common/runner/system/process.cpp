@@ -17,8 +17,8 @@ namespace warpwise::runner {
 namespace {
 
 constexpr int kRecordDescriptor = 3;
-constexpr std::size_t kKeptOutputBytes = std::size_t{1} << 20;
-constexpr std::size_t kLongestRecordBytes = std::size_t{256} << 20;
+constexpr std::size_t kKeptOutputBytes = kMebibyte;
+constexpr std::size_t kLongestRecordBytes = 256 * kMebibyte;
 constexpr int kPollMilliseconds = 20;
 constexpr double kSecondsForLastWords = 10;
 

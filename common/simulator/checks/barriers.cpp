@@ -23,9 +23,8 @@ class BarrierCheck : public events::Listener {
       if (!barrier.splits_a_warp) draft.severity = report::Severity::warning;
       draft.message = fmt::format(
           "{} has some threads at this barrier and others at the one at {}.\nAll threads of a "
-          "block "
-          "must reach the same __syncthreads(). Move it out of the branch or loop that they take "
-          "differently.",
+          "block must reach the same __syncthreads(). Move it out of the branch or loop that they "
+          "take differently.",
           block, line_name(barrier.other_barrier, barrier.at.place));
     } else {
       draft.severity = report::Severity::warning;

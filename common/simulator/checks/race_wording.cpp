@@ -29,13 +29,11 @@ const char* usual_cause_of_race(const Race& race) {
   }
   if (race.earlier.place == race.later.place && !race.buffer->is_shared()) {
     return "Reading, changing and writing back are separate steps, and other threads get in "
-           "between. "
-           "Give each thread its own element, or use an atomic such as atomicAdd.";
+           "between. Give each thread its own element, or use an atomic such as atomicAdd.";
   }
   if (distance >> kThreadBits != 0) {
     return "Blocks run in any order, and __syncthreads() waits only for one block's threads. Split "
-           "the "
-           "work into two kernels, or use atomics.";
+           "the work into two kernels, or use atomics.";
   }
   if (distance < events::kWarpSize && race.earlier.place == race.later.place) {
     return "To count or add into one element, use an atomic. To pass values along, put "

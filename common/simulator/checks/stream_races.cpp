@@ -123,9 +123,8 @@ void StreamRaceCheck::report(const events::Buffer& buffer, const Claim& other, b
           ? "Stream-ordered memory exists only between its allocation and its free. Make every "
             "use wait for the allocation, and the free wait for every use."
           : "Work in different streams may run in any order or at once. Give each stream its own "
-            "memory, put both in one stream, or "
-            "record an event after the first and make the second stream wait with "
-            "cudaStreamWaitEvent.";
+            "memory, put both in one stream, or record an event after the first and make the "
+            "second stream wait with cudaStreamWaitEvent.";
   log_.add({.kind = "stream-race",
             .message = fmt::format(
                 "Nothing orders two uses of {}: {} {} it at {}, and {} {} it at {}.\n{}",
@@ -201,8 +200,8 @@ bool StreamRaceCheck::check_host_access(const events::Buffer& buffer, std::uint6
   log_.add({.kind = "stream-race",
             .message = fmt::format(
                 "The host {} {} while {} may still be {} it ({}).\nThat work was only queued. Wait "
-                "for it "
-                "first, with cudaStreamSynchronize, cudaEventSynchronize or cudaDeviceSynchronize.",
+                "for it first, with cudaStreamSynchronize, cudaEventSynchronize or "
+                "cudaDeviceSynchronize.",
                 writes ? "writes" : "reads", buffer_name(buffer), other->owner->name,
                 other_writes ? "writing" : "reading", line_name(other->place, here)),
             .places = {here, other->place, other->owner->issued}});

@@ -61,15 +61,16 @@ void bind_copy(Binder& binder) {
         .modifiers = {kU32}};
   Op from = to;
   from.space = mnemonic.take_space();
-  from.step = load_leading_bytes;
+  if (to.space != ptx::Space::shared) throw Unsupported();
+  const bool has_source_size = binder.operand_count() > 3;
+  from.step = has_source_size ? load_leading_bytes : step_of_access(from, false);
   to.in[0] = binder.address(binder.operand(0), to);
   from.in[0] = binder.address(binder.operand(1), from);
-  from.in[1] = binder.source(binder.operand(binder.operand_count() > 3 ? 3 : 2), kU32);
+  if (has_source_size) from.in[1] = binder.source(binder.operand(3), kU32);
   for (int i = 0; i < to.count; ++i) to.in[1 + i] = from.out[i] = binder.temporary();
   binder.emit(from);
   to.step = step_of_access(to, true);
   binder.emit(to);
-  if (to.space != ptx::Space::shared) throw Unsupported();
   to.step = start_flight;
   binder.emit(to);
 }

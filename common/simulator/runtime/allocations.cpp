@@ -32,8 +32,7 @@ machine::Allocation& allocation_to_free(Call& call, const void* pointer, bool is
   if (!allocation || !allocation->buffer.allocated || allocation->is_borrowed) {
     draft.message = fmt::format(
         "{} is given a pointer that CUDA did not allocate.\nMemory from new or malloc, and "
-        "variables, "
-        "are not freed this way.",
+        "variables, are not freed this way.",
         call.name());
     call.fail(cudaErrorInvalidValue, std::move(draft));
   }
@@ -48,8 +47,7 @@ machine::Allocation& allocation_to_free(Call& call, const void* pointer, bool is
   } else if (buffer.address != address_of(pointer)) {
     draft.message = fmt::format(
         "{} is given a pointer {} bytes into {}.\nFree the pointer that the allocation returned, "
-        "not one "
-        "that was moved on.",
+        "not one that was moved on.",
         call.name(), static_cast<std::int64_t>(address_of(pointer) - buffer.address),
         checks::buffer_name(buffer));
   } else if ((buffer.kind == events::BufferKind::pinned) != is_pinned) {

@@ -71,8 +71,7 @@ ResolvedEnd resolve(Call& call, CopyEnd at, CopySize size, const char* role) {
         call,
         fmt::format(
             "{} spans {}{} of its {}, {}, which holds {}.\nNothing is done. The size given here, "
-            "or the one "
-            "that was allocated, is wrong; both count bytes.",
+            "or the one that was allocated, is wrong; both count bytes.",
             call.name(), checks::counted(bytes, "byte"),
             offset == 0 ? "" : fmt::format(" from byte {}", static_cast<std::int64_t>(offset)),
             role, checks::buffer_name(buffer), checks::counted(buffer.size, "byte")),
@@ -94,7 +93,7 @@ void check_direction(Call& call, const ResolvedEnd& to, const ResolvedEnd& from,
       (from_device || !from.is_device_only()))
     return;
   for (const ResolvedEnd* end : {&to, &from}) {
-    if (!registry().variables.contains(reinterpret_cast<const void*>(end->at.address))) continue;
+    if (variable_behind(end->at.address) == nullptr) continue;
     refuse_copy(
         call, fmt::format("{} is given a __device__ or __constant__ variable, whose name on the "
                           "host is not its address on the device.\nUse {}.",
@@ -143,8 +142,8 @@ void warn_if_never_written(Call& call, const ResolvedEnd& from) {
                .severity = report::Severity::warning,
                .message = fmt::format(
                    "{} copies {} to the host, but nothing has written any of it.\nThe kernel that "
-                   "should fill it was "
-                   "not launched, was given another buffer, or its guard stops every thread.",
+                   "should fill it was not launched, was given another buffer, or its guard stops "
+                   "every thread.",
                    call.name(), checks::buffer_name(from.allocation->buffer)),
                .places = {from.allocation->buffer.allocated}});
 }
@@ -251,8 +250,8 @@ CopyEnd in_array(Call& call, cudaArray_const_t array, cudaPos position, CopySize
     refuse_copy(
         call,
         fmt::format("{} covers {} x {} x {} texels, which do not fit in the array of {}.\nWhere an "
-                    "array takes part, "
-                    "cudaMemcpy3D's extent counts texels, and the 2D copies' width counts bytes.",
+                    "array takes part, cudaMemcpy3D's extent counts texels, and the 2D copies' "
+                    "width counts bytes.",
                     call.name(), size.width / layout.texel_bytes(), size.height, size.depth,
                     checks::shape(layout.extent)),
         &call.array(array).allocation->buffer);

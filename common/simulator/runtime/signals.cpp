@@ -132,8 +132,7 @@ checks::Draft describe_signal(Simulation& state, int signal, std::uint64_t addre
       return {.kind = "timeout",
               .message =
                   "The program was still running here when its time was up.\nLook for a loop that "
-                  "never "
-                  "ends, or for far more work than the task needs."};
+                  "never ends, or for far more work than the task needs."};
     case SIGFPE:
       return {.kind = "crash",
               .message = "The program crashed: the host divided an integer by zero."};

@@ -152,8 +152,7 @@ void expect_total_time(const Measurement& measured) {
 
   const std::string fact = fmt::format(
       "total_ms is {:.4g}, but a round trip's modelled time is {:.4g} ms: {:.3g} to copy in, "
-      "{:.3g} "
-      "for the kernel and {:.3g} to copy back.",
+      "{:.3g} for the kernel and {:.3g} to copy back.",
       returned_ms, total_ms, measured.upload_ms, measured.kernels_ms.back(), measured.download_ms);
   if (is_near(returned_ms - measured.returned.kernel_ms, total_ms, kTotalSlackMs)) {
     fail(fact + "\nThe kernel is counted twice. Events around the round trip already include it.");

@@ -131,8 +131,7 @@ std::string why_not_full(Plan plan, int resident, const cudaDeviceProp& device) 
   if (plan.blocks == multiprocessors * (device.maxThreadsPerMultiProcessor / plan.threads)) {
     return fmt::format(
         "Threads are only one of a multiprocessor's limits. It also has {} registers, of which "
-        "each "
-        "thread of this kernel needs {}, and room for at most {} blocks. "
+        "each thread of this kernel needs {}, and room for at most {} blocks. "
         "cudaOccupancyMaxActiveBlocksPerMultiprocessor knows them all.",
         device.regsPerMultiprocessor, kernel_attributes().numRegs,
         device.maxBlocksPerMultiProcessor);

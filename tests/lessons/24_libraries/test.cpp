@@ -89,7 +89,7 @@ const char* read_wrong_climb(long long result, const Values& heights) {
   return "n heights have n - 1 steps, and step i goes from heights[i] to heights[i + 1].";
 }
 
-// The simulator's own words would name a kernel of many lines, and blame a grid or a guard.
+// The simulator would name a kernel and blame a grid or a guard, none of which the learner wrote.
 void expect_ranges_inside_heights(const Trial& trial) {
   for (const report::Finding& finding : trial.findings) {
     if (finding.kind != "out-of-bounds") continue;

@@ -23,10 +23,10 @@ const machine::Allocation& variable_at(Call& call, const void* symbol) {
   if (variable) return *variable;
   call.fail(cudaErrorInvalidSymbol,
             {.kind = "bad-copy",
-             .message = fmt::format("{} is not given a __device__ or __constant__ variable.\nPass "
-                                    "the variable itself: no &, no "
-                                    "quotes, and no pointer from cudaMalloc.",
-                                    call.name())});
+             .message = fmt::format(
+                 "{} is not given a __device__ or __constant__ variable.\nPass "
+                 "the variable itself: no &, no quotes, and no pointer from cudaMalloc.",
+                 call.name())});
 }
 
 CopyEnd in_variable(Call& call, const void* symbol, size_t offset) {
