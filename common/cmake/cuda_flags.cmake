@@ -44,13 +44,17 @@ foreach(architecture IN LISTS architectures)
 endforeach()
 
 set(WARPWISE_SIMULATOR_FLAGS
-  -g -Xcompiler=-fno-optimize-sibling-calls  # host source lines
+  -Xcompiler=-fno-optimize-sibling-calls     # a call keeps its host source line
   -Xcompiler=-gdwarf-4                       # addr2line 2.40 misreads the files of DWARF 5
   -Xfatbin=-compress=false                   # the simulator reads the embedded PTX as text
   -Wno-deprecated-gpu-targets)
 
+# No debugger sees what the runner compiles, and source lines alone shorten the wait for a verdict.
+set(WARPWISE_RUNNER_CUDA_FLAGS ${WARPWISE_SIMULATOR_FLAGS} -Xcompiler=-g1)
+
 set(WARPWISE_CUDA_FLAGS
   ${WARPWISE_SIMULATOR_FLAGS}
+  -g                                         # host source lines and variables
   -lineinfo                                  # device source lines
   -gencode=arch=compute_75,code=compute_75
   ${WARPWISE_MACHINE_CODE_FLAGS})

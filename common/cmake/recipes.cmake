@@ -94,7 +94,7 @@ function(warpwise_write_toolchain_recipe)
   warpwise_recipe_lines(text version ${PROJECT_VERSION})
   warpwise_recipe_lines(text ctest "${CMAKE_CTEST_COMMAND}")
   warpwise_recipe_lines(text nvcc "${CMAKE_CUDA_COMPILER}" -std=c++${CMAKE_CUDA_STANDARD}
-                        ${cuda_flags} ${WARPWISE_SIMULATOR_FLAGS})
+                        ${cuda_flags} ${WARPWISE_RUNNER_CUDA_FLAGS})
   warpwise_recipe_lines(text machine_code ${WARPWISE_MACHINE_CODE_FLAGS})
   warpwise_recipe_lines(text linker "${CMAKE_CXX_COMPILER}" ${link_flags} -pthread)
   file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/recipes/toolchain.txt" CONTENT "${text}")

@@ -37,11 +37,22 @@ std::vector<std::string> run_ptxas(std::string_view text, int architecture,
   return lines;
 }
 
+// A program may load one text many times, and each run of ptxas takes tens of milliseconds.
+const std::vector<std::string>& ptxas_output(std::string_view text, int architecture,
+                                             const std::vector<std::string>& options) {
+  using Question = std::pair<int, std::vector<std::string>>;
+  using Answers = std::map<Question, std::vector<std::string>>;
+  static auto& texts = *new std::map<std::string, Answers>;
+  const auto [answer, is_new] = texts[std::string(text)].try_emplace({architecture, options});
+  if (is_new) answer->second = run_ptxas(text, architecture, options);
+  return answer->second;
+}
+
 int ask_ptxas(const Symbol& kernel, int architecture) {
   constexpr std::string_view kUsed = "Used ";
   int registers = 0;
   for (const std::string& line :
-       run_ptxas(kernel.module->text(), architecture, {"-v", "-e", kernel.name})) {
+       ptxas_output(kernel.module->text(), architecture, {"-v", "-e", kernel.name})) {
     const std::size_t at = line.find(kUsed);
     if (at != std::string::npos)
       std::from_chars(line.data() + at + kUsed.size(), line.data() + line.size(), registers);
@@ -53,7 +64,7 @@ int ask_ptxas(const Symbol& kernel, int architecture) {
 
 std::string ptxas_errors(std::string_view text, int architecture) {
   std::string errors;
-  for (const std::string& line : run_ptxas(text, architecture, {"-O0"})) {
+  for (const std::string& line : ptxas_output(text, architecture, {"-O0"})) {
     if (line.find(" error   : ") != std::string::npos ||
         line.find(" fatal   : ") != std::string::npos)
       errors += (errors.empty() ? "" : "\n") + line;
