@@ -2,15 +2,22 @@
 file(GLOB contracts CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/lessons"
      "${PROJECT_SOURCE_DIR}/lessons/*/exercise.hpp")
 
+# The course's own standards bind neither an instructor's lessons nor a student's copy.
+set(checks files excerpts)
+if(WARPWISE_PRIVATE OR EXISTS "${PROJECT_SOURCE_DIR}/.handout")
+  set(checks "")
+endif()
+
+# Registers, modelled times and last digits in a verdict depend on the compiler.
+set(compare_page OFF)
+if(checks AND CUDAToolkit_VERSION MATCHES "^13\\.0\\." AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set(compare_page ON)
+endif()
+
 foreach(contract IN LISTS contracts)
   cmake_path(GET contract PARENT_PATH lesson)
   set(script_arguments "-DROOT=${PROJECT_SOURCE_DIR}" -DLESSON=${lesson})
 
-  # The course's own standards bind neither an instructor's lessons nor a student's copy.
-  set(checks files excerpts)
-  if(WARPWISE_PRIVATE OR EXISTS "${PROJECT_SOURCE_DIR}/.handout")
-    set(checks "")
-  endif()
   foreach(check IN LISTS checks)
     add_test(NAME ${lesson}_${check} COMMAND "${CMAKE_COMMAND}" ${script_arguments}
              -P "${CMAKE_CURRENT_SOURCE_DIR}/check_${check}.cmake")
@@ -24,7 +31,7 @@ foreach(contract IN LISTS contracts)
     string(REPLACE "/" "_" name ${name})
     add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" ${script_arguments} -DANSWER=${answer}
              "-DRUNNER=$<TARGET_FILE:warpwise_runner>" "-DPRIVATE=${WARPWISE_PRIVATE}"
-             "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/answers/${name}"
+             "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/answers/${name}" -DCOMPARE_PAGE=${compare_page}
              -P "${CMAKE_CURRENT_SOURCE_DIR}/check_answer.cmake")
     set_tests_properties(${name} PROPERTIES LABELS answers FIXTURES_REQUIRED runner
                          SKIP_REGULAR_EXPRESSION "lesson [0-9]+ needs .*PATH")

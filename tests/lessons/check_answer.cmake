@@ -1,6 +1,6 @@
 # Has the runner judge one recorded answer, and compares the verdict with the answer's header.
 # Takes ROOT, LESSON, ANSWER (starter.expect, wrong/NAME.patch or right/NAME.patch), RUNNER, WORK,
-# and PRIVATE, a private folder or nothing.
+# PRIVATE, a private folder or nothing, and COMPARE_PAGE.
 cmake_minimum_required(VERSION 3.25)
 
 set(folder "${ROOT}/tests/lessons/${LESSON}")
@@ -8,10 +8,10 @@ file(REMOVE_RECURSE "${WORK}")
 file(MAKE_DIRECTORY "${WORK}")
 
 if(ANSWER STREQUAL "starter.expect")
-  file(COPY_FILE "${folder}/starter.cu" "${WORK}/answer.cu")
+  file(COPY_FILE "${folder}/starter.cu" "${WORK}/exercise.cu")
 else()
   execute_process(
-    COMMAND patch --batch --forward --fuzz=0 -o "${WORK}/answer.cu" -i "${folder}/${ANSWER}"
+    COMMAND patch --batch --forward --fuzz=0 -o "${WORK}/exercise.cu" -i "${folder}/${ANSWER}"
             "${ROOT}/solutions/${LESSON}/solution.cu"
     RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
   if(NOT status EQUAL 0)
@@ -23,7 +23,7 @@ if(PRIVATE)
   set(private_option --private "${PRIVATE}")
 endif()
 execute_process(
-  COMMAND "${RUNNER}" check ${LESSON} ${private_option} --no-gpu --file "${WORK}/answer.cu"
+  COMMAND "${RUNNER}" check ${LESSON} ${private_option} --no-gpu --file "${WORK}/exercise.cu"
           --json "${WORK}/verdict.json"
   WORKING_DIRECTORY "${ROOT}"
   RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
@@ -56,11 +56,40 @@ file(READ "${folder}/${ANSWER}" header)
 if(NOT header MATCHES "\nExpect: ")
   message(FATAL_ERROR "${ANSWER} has no 'Expect:' line.")
 endif()
-while(header MATCHES "\nExpect: ([^\r\n]+)(.*)")
-  set(header "${CMAKE_MATCH_2}")
+set(rest "${header}")
+while(rest MATCHES "\nExpect: ([^\r\n]+)(.*)")
+  set(rest "${CMAKE_MATCH_2}")
   string(REGEX REPLACE "[ \t]+" " " expected "${CMAKE_MATCH_1}")
   string(FIND "${shown}" "${expected}" position)
   if(position EQUAL -1)
     message(FATAL_ERROR "The answer failed, but the verdict does not say: ${expected}")
   endif()
 endwhile()
+
+if(NOT header MATCHES "\nPage: ")
+  return()
+elseif(NOT COMPARE_PAGE)
+  message(NOTICE "Skipped: the comparison with the page, which holds for the course's own checkout "
+                 "with CUDA 13.0 on x86-64.")
+  return()
+endif()
+
+# On the page the file is the learner's. Here its folder is WORK, which may have spaces.
+cmake_path(GET WORK FILENAME work_name)
+string(REGEX REPLACE "\n[^\n]*/${work_name}/" "\nlessons/${LESSON}/" shown "${output}")
+string(REGEX REPLACE "[ \t\r\n]+" " " shown "${shown}")
+file(READ "${ROOT}/lessons/${LESSON}/README.md" rest)
+string(REGEX REPLACE ".*\n## What you will see" "" rest "${rest}")
+while(rest MATCHES "```text(.*)")
+  set(rest "${CMAKE_MATCH_1}")
+  string(FIND "${rest}" "```" end)
+  string(SUBSTRING "${rest}" 0 ${end} block)
+  string(REGEX REPLACE "[ \t\r\n]+" " " block "${block}")
+  string(STRIP "${block}" block)
+  string(FIND "${shown}" "${block}" position)
+  if(NOT position EQUAL -1)
+    return()
+  endif()
+endwhile()
+message(FATAL_ERROR "lessons/${LESSON}/README.md should show this verdict under 'What you will "
+                    "see', but none of its blocks is part of it. Paste it anew.")
