@@ -31,6 +31,41 @@ TEST(Diagnostics, ShortensLongTemplatesAndExplainsAHostFunctionOnTheDevice) {
       << finding->message;
 }
 
+TEST(Diagnostics, FindsTheHostFunctionThatALibraryCallsOnTheDevice) {
+  const auto locations_for = [](const std::string& function) {
+    return first_compile_error(
+               "agent.cuh(4): error: calling a __host__ function(\"" + function +
+                   "\") from a __device__ function(\"Agent::run\") is not allowed\n",
+               "a.cu",
+               "// Less, and twice.\r\nint NoLess;\r\n\r\nstruct Less{};\r\nint twice(int);\r\n")
+        .value()
+        .locations;
+  };
+  for (const char* function : {"Less::operator ()(int) const", "mine::Less<int>::operator <(int)",
+                               " ::mine::Less::operator ()(int) const"}) {
+    EXPECT_EQ(locations_for(function), (Locations{{"a.cu", 4}, {"agent.cuh", 4}})) << function;
+  }
+  EXPECT_EQ(locations_for("int  ::twice<int> (T1)"), (Locations{{"a.cu", 5}, {"agent.cuh", 4}}));
+  EXPECT_EQ(locations_for("elsewhere(int)"), (Locations{{"agent.cuh", 4}}));
+}
+
+TEST(Diagnostics, GivesACureInPlaceOfAFlagThatTheCourseDoesNotPass) {
+  const auto message_for = [](const std::string& error) {
+    return first_compile_error("a.cu(7): error: " + error + '\n', "a.cu").value().message;
+  };
+  const auto calling = [&](const std::string& function) {
+    return message_for("calling a constexpr __host__ function(\"" + function +
+                       "\") from a __global__ function(\"k\") is not allowed. The experimental "
+                       "flag '--expt-relaxed-constexpr' can be used to allow this.");
+  };
+  EXPECT_NE(calling("operator()").find("not allowed.\nA lambda in host code"), std::string::npos);
+  EXPECT_NE(calling("min").find("min and max without std::"), std::string::npos);
+  EXPECT_NE(message_for("__host__ or __device__ annotation on lambda requires --extended-lambda "
+                        "nvcc flag")
+                .find("Write a struct"),
+            std::string::npos);
+}
+
 TEST(Diagnostics, ExplainsALaunchInsideTheErrorCheck) {
   const auto finding = first_compile_error(
       "a.cu(7): error: argument of type \"void\" is incompatible with parameter of type "

@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cstdlib>
+#include <functional>
 
 #include "report/long_names.hpp"
+#include "runner/judge/compile_advice.hpp"
 #include "runner/system/text.hpp"
 
 namespace warpwise::runner {
@@ -36,13 +40,39 @@ report::Location parse_location(std::string text) {
 }
 
 // An error inside a header is followed by a trail: "instantiation of ... at line 9 of FILE".
-report::Location line_that_led_there(const std::string& trail, const std::string& source) {
+int line_that_led_there(const std::string& trail, const std::string& source) {
   const std::size_t end = trail.find(" of " + source);
-  if (end == std::string::npos) return {};
+  if (end == std::string::npos) return 0;
   const std::size_t start = trail.rfind(' ', end - 1) + 1;
   const std::string number = trail.substr(start, end - start);
-  if (!is_digits(number)) return {};
-  return {source, static_cast<int>(std::strtol(number.c_str(), nullptr, 10))};
+  return is_digits(number) ? static_cast<int>(std::strtol(number.c_str(), nullptr, 10)) : 0;
+}
+
+bool is_in_a_name(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
+// A library's call to a host function has no trail. This gives `Less`, the name to look for, from:
+// calling a __host__ function("mine::Less<int>::operator ()(int) const")
+std::string host_function_in(const std::string& message) {
+  const std::string lead = "calling a __host__ function(\"";
+  if (!message.starts_with(lead)) return "";
+  std::string name = message.substr(lead.size());
+  name.resize(std::min({name.size(), name.find_first_of("(<\""), name.find("::operator")}));
+  return {std::find_if_not(name.rbegin(), name.rend(), is_in_a_name).base(), name.end()};
+}
+
+// Zero if no line has `name` as a whole word before its comment.
+int first_line_with(const std::string& name, const std::string& text) {
+  if (name.empty()) return 0;
+  int number = 0;
+  for (const std::string& line : split_lines(text)) {
+    ++number;
+    std::string words = ' ' + line.substr(0, line.find("//")) + ' ';
+    std::ranges::replace_if(words, std::not_fn(is_in_a_name), ' ');
+    if (contains(words, ' ' + name + ' ')) return number;
+  }
+  return 0;
 }
 
 // What ld quotes after `lead`, as in: undefined reference to `f(int)'
@@ -56,7 +86,8 @@ std::string quoted_after(const std::string& output, const std::string& lead) {
 }  // namespace
 
 std::optional<report::Finding> first_compile_error(const std::string& output,
-                                                   const std::string& source) {
+                                                   const std::string& source,
+                                                   const std::string& source_text) {
   for (const std::string& line : split_lines(output)) {
     if (line.starts_with(' ')) continue;  // Quoted source.
     if (line.starts_with("ptxas") && (contains(line, "error ") || contains(line, "fatal "))) {
@@ -71,22 +102,13 @@ std::optional<report::Finding> first_compile_error(const std::string& output,
           contains(line, "No space left on device")) {
         return std::nullopt;
       }
-      report::Finding finding{
-          .kind = "compile-error",
-          .message = report::shorten_templates(trim(line.substr(line.find(':', at + 1) + 1)))};
-      if (contains(line, "calling a __host__ function")) {
-        finding.message +=
-            "\nCode on the device can call only functions that are marked __device__. That goes "
-            "for an operator() or a lambda that you hand to a library, too.";
-      }
-      if (contains(line, R"("void" is incompatible with parameter of type "cudaError_t")")) {
-        finding.message +=
-            "\nA launch returns nothing, so it cannot go inside CUDA_CHECK. Launch first, then "
-            "write CUDA_CHECK(cudaGetLastError());";
-      }
+      const std::string message = trim(line.substr(line.find(':', at + 1) + 1));
+      report::Finding finding{.kind = "compile-error",
+                              .message = with_compile_advice(report::shorten_templates(message))};
       if (location.file != source) {
-        const auto origin = line_that_led_there(output.substr(output.find(line)), source);
-        if (!origin.file.empty()) finding.locations.push_back(origin);
+        int origin = line_that_led_there(output.substr(output.find(line)), source);
+        if (origin == 0) origin = first_line_with(host_function_in(message), source_text);
+        if (origin != 0) finding.locations.push_back({source, origin});
       }
       finding.locations.push_back(location);
       return finding;

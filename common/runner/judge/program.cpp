@@ -109,7 +109,9 @@ bool Program::compile(std::vector<std::string> command, const Source& source,
   append(command, {"-c", name, "-o", object});
   const ProcessResult result = run_tool(command);
   if (result.succeeded()) return true;
-  failure_ = first_compile_error(result.errors + result.output, name);
+  failure_ =
+      first_compile_error(result.errors + result.output, name,
+                          source.text ? *source.text : try_read_file(source.path).value_or(""));
   if (!failure_) blame_toolchain("nvcc");
   restore_paths(failure_->locations);
   return false;

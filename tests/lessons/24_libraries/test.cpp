@@ -83,6 +83,10 @@ const char* read_wrong_climb(long long result, const Values& heights) {
     return "The sum has overflowed an int. It takes its type from the starting value, so write "
            "0LL, and add with a function object for long long.";
   }
+  if (result == 0) {
+    return "Nothing was added to the starting value. Is your operator() marked __device__? If not, "
+           "nvcc may leave the sum out of the kernel, and say nothing.";
+  }
   if (result == descent) return "That is the total descent. Which of the two arguments is later?";
   if (result == climb - descent) return "Steps downwards must count as 0, not be subtracted.";
   if (result == climb + descent) return "Steps downwards must count as 0.";
