@@ -10,6 +10,9 @@
 #include <string>
 #include <vector>
 
+/// Tells the course's start-up code to leave CUDA unstarted in this process.
+extern "C" [[gnu::used]] inline const bool warpwise_replaces_itself = true;
+
 /// `text` as a string literal of Octave's language.
 inline std::string octave_string(const std::string& text) {
   std::string literal = "'";

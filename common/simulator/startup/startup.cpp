@@ -2,6 +2,7 @@
 // simulator preloaded, unless a GPU is usable or WARPWISE_DEVICE says "gpu".
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -11,6 +12,9 @@
 #include <string_view>
 
 #include "report/simulator_interface.hpp"
+
+// Defined by a program that will replace itself with another, by exec.
+extern "C" [[gnu::weak]] const bool warpwise_replaces_itself;
 
 namespace {
 
@@ -22,9 +26,18 @@ constexpr int kCannotJudge = 3;
   std::_Exit(kCannotJudge);
 }
 
-bool gpu_is_usable() {
+bool can_start_cuda() {
   int count = 0;
   return cudaGetDeviceCount(&count) == cudaSuccess && count > 0 && cudaFree(nullptr) == cudaSuccess;
+}
+
+// compute-sanitizer hangs if one process starts CUDA both before and after an exec.
+bool gpu_is_usable() {
+  const pid_t child = &warpwise_replaces_itself != nullptr ? fork() : -1;
+  if (child < 0) return can_start_cuda();
+  if (child == 0) std::exit(can_start_cuda() ? EXIT_SUCCESS : EXIT_FAILURE);
+  int status = 0;
+  return waitpid(child, &status, 0) == child ? status == 0 : can_start_cuda();
 }
 
 std::string_view variable(const char* name) {
