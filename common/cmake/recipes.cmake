@@ -65,6 +65,12 @@ function(warpwise_add_recipe name base)
   set(text "")
   warpwise_recipe_lines(text include "$<TARGET_PROPERTY:${base},INTERFACE_INCLUDE_DIRECTORIES>")
 
+  # A lesson.cmake sets this if an answer is expected to hold no device code.
+  get_target_property(host_only ${base} WARPWISE_HOST_ONLY)
+  if(host_only)
+    warpwise_recipe_lines(text host_only yes)
+  endif()
+
   # See warpwise_link_as_modules.
   get_target_property(module_linker ${base} WARPWISE_MODULE_LINKER)
   get_target_property(test_main ${base} WARPWISE_TEST_MAIN)

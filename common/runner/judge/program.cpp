@@ -46,6 +46,7 @@ Program::Program(const Course& course, const ProgramRequest& request)
   toolchain_.emplace(build_, "toolchain");
   const Recipe recipe(build_, request.recipe);
   const std::vector<std::string> command = compiler_command(request, recipe);
+  expects_host_code_ = !recipe.values("host_only").empty();
   std::vector<std::string> objects;
   for (const Source& source : request.sources) {
     objects.push_back(fmt::format("source_{}.o", objects.size() + 1));
@@ -107,6 +108,7 @@ bool Program::compile(std::vector<std::string> command, const Source& source,
     append(command, {"-I", stage_folder(source.path.parent_path())});
   }
   append(command, {"-c", name, "-o", object});
+  if (expects_host_code_ && compiles_as_host_code(command)) return true;
   const ProcessResult result = run_tool(command);
   if (result.succeeded()) return true;
   failure_ =
@@ -114,6 +116,15 @@ bool Program::compile(std::vector<std::string> command, const Source& source,
                           source.text ? *source.text : try_read_file(source.path).value_or(""));
   if (!failure_) blame_toolchain("nvcc");
   restore_paths(failure_->locations);
+  return false;
+}
+
+// nvcc reads CUDA three times and plain C++ once. What fails here is compiled as CUDA after all.
+bool Program::compiles_as_host_code(std::vector<std::string> command) {
+  command.emplace_back("--x=c++");
+  const std::size_t earlier_output = build_output_.size();
+  if (run_tool(std::move(command)).succeeded()) return true;
+  build_output_.resize(earlier_output);
   return false;
 }
 

@@ -61,6 +61,7 @@ class Program {
   fs::path stage_folder(const fs::path& folder);
   std::vector<std::string> compiler_command(const ProgramRequest& request, const Recipe& recipe);
   bool compile(std::vector<std::string> command, const Source& source, const std::string& object);
+  bool compiles_as_host_code(std::vector<std::string> command);
   void link(const std::vector<std::string>& objects, const Recipe& recipe);
   void link_modules(std::vector<std::string> objects, const Recipe& recipe);
   bool run_linker(const std::vector<std::string>& command);
@@ -73,6 +74,7 @@ class Program {
   ScratchFolder scratch_;
   std::function<ProcessResult(Invocation)> run_tool_;
   std::optional<Recipe> toolchain_;
+  bool expects_host_code_ = false;
   std::vector<std::pair<fs::path, fs::path>> stand_ins_;  ///< In scratch_, and what each is for.
   std::optional<report::Finding> failure_;
   std::string build_output_;

@@ -30,6 +30,7 @@ foreach(target IN ITEMS ${lesson}_demo ${lesson}_checks)
   add_dependencies(${target} ${lesson}_kernels)
   target_compile_definitions(${target} PRIVATE "KERNEL_FOLDER=\"${folder}\"")
 endforeach()
+set_target_properties(${lesson}_demo ${lesson}_checks PROPERTIES WARPWISE_HOST_ONLY ON)
 target_compile_definitions(${lesson}_checks PRIVATE CUBIN_ARCHITECTURE=${cubin_architecture})
 set_source_files_properties("${CMAKE_CURRENT_LIST_DIR}/test.cpp" PROPERTIES
                             OBJECT_DEPENDS "${folder}/kernels.ptx")
