@@ -6,6 +6,7 @@
 #include <csignal>
 #include <random>
 
+#include "runner/judge/compile_advice.hpp"
 #include "runner/judge/judge.hpp"
 #include "runner/judge/recorder.hpp"
 #include "runner/system/error.hpp"

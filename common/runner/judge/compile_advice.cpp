@@ -43,4 +43,13 @@ std::string with_compile_advice(std::string message) {
   return message;
 }
 
+report::Finding with_build_advice(report::Finding failure) {
+  if (failure.message.starts_with("main is defined")) {
+    failure.message += "\nThe tests and the demo bring their own main(), so remove yours.";
+  } else if (failure.kind == "link-error") {
+    failure.message += "\nKeep each function's name and parameters as exercise.hpp declares them.";
+  }
+  return failure;
+}
+
 }  // namespace warpwise::runner

@@ -1,12 +1,17 @@
 /// @file
-/// What to do about those of nvcc's errors that learners often meet and that do not say.
+/// What to do about the compiler's and linker's errors that learners often meet.
 #pragma once
 
 #include <string>
+
+#include "report/report.hpp"
 
 namespace warpwise::runner {
 
 /// `message`, followed by a line of advice if there is one for it.
 std::string with_compile_advice(std::string message);
+
+/// `failure` of Program, with the advice that suits an answer to a lesson.
+report::Finding with_build_advice(report::Finding failure);
 
 }  // namespace warpwise::runner

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "runner/judge/compile_advice.hpp"
 #include "runner/judge/gpu.hpp"
 #include "runner/judge/recorder.hpp"
 #include "runner/system/error.hpp"
@@ -86,15 +87,6 @@ void set_test_environment(Environment& environment, bool trace) {
   }
   environment.set("WARPWISE_BUDGET", kInstructionBudget);
   environment.set("WARPWISE_TRACE", trace ? "1" : "0");
-}
-
-report::Finding with_build_advice(report::Finding failure) {
-  if (failure.message.starts_with("main is defined")) {
-    failure.message += "\nThe tests and the demo bring their own main(), so remove yours.";
-  } else if (failure.kind == "link-error") {
-    failure.message += "\nKeep each function's name and parameters as exercise.hpp declares them.";
-  }
-  return failure;
 }
 
 std::string read_answer(const Lesson& lesson, const fs::path& answer) {

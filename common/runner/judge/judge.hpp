@@ -30,9 +30,6 @@ Limits simulator_limits(const JudgeOptions& options);
 /// Gives a lesson's test program the settings that make its verdict the same everywhere.
 void set_test_environment(Environment& environment, bool trace);
 
-/// `failure` of Program, with the advice that suits an answer to a lesson.
-report::Finding with_build_advice(report::Finding failure);
-
 /// The text of an answer. Throws CommandError, with advice if the exercise is missing.
 std::string read_answer(const Lesson& lesson, const fs::path& answer);
 
