@@ -15,11 +15,12 @@ set(cuda_words -xcuda --cuda-host-only --cuda-gpu-arch=sm_${WARPWISE_PTX_ARCHITE
     "--cuda-path=${cuda_folder}" -Wno-unknown-cuda-version)
 
 set(entries "")
-foreach(lesson IN LISTS WARPWISE_LESSONS)
+foreach(lesson IN LISTS WARPWISE_EXERCISES)
+  set(folder ${WARPWISE_FOLDER_OF_${lesson}})
   get_target_property(includes ${lesson}_contract INTERFACE_INCLUDE_DIRECTORIES)
   list(TRANSFORM includes PREPEND -I)
-  foreach(file IN ITEMS lessons/${lesson}/exercise.cu lessons/${lesson}/exercise.hpp
-                        lessons/${lesson}/demo.cpp solutions/${lesson}/solution.cu)
+  foreach(file IN ITEMS lessons/${folder}/exercise.cu lessons/${folder}/exercise.hpp
+                        lessons/${folder}/demo.cpp solutions/${folder}/solution.cu)
     set(words ${host_words} ${includes})
     if(NOT file MATCHES "\\.cpp$")
       list(APPEND words ${cuda_words})

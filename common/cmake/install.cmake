@@ -13,8 +13,9 @@ install(DIRECTORY .devcontainer common docs solutions tests ${folder_options})
 
 # Whoever installs the course may have worked on the exercises, so each becomes its starter.
 install(DIRECTORY lessons ${folder_options} REGEX "/exercise\\.cu[^/]*$" EXCLUDE)
-foreach(lesson IN LISTS WARPWISE_LESSONS)
-  install(FILES tests/lessons/${lesson}/starter.cu DESTINATION ${course_folder}/lessons/${lesson}
+foreach(lesson IN LISTS WARPWISE_EXERCISES)
+  set(folder ${WARPWISE_FOLDER_OF_${lesson}})
+  install(FILES tests/lessons/${folder}/starter.cu DESTINATION ${course_folder}/lessons/${folder}
           RENAME exercise.cu)
 endforeach()
 

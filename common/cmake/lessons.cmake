@@ -1,4 +1,4 @@
-# Targets and CTest tests for each folder of lessons/. Adding a lesson edits no list.
+# Targets and CTest tests for each lesson and practice problem. Adding one edits no list.
 include(common/cmake/bench.cmake)
 include(common/cmake/further_answers.cmake)
 include(common/cmake/other_programs.cmake)
@@ -19,31 +19,33 @@ function(warpwise_add_programs lesson suffix answer)
   add_dependencies(${lesson}_test${suffix} warpwise_simulator)
 endfunction()
 
+# A lesson.cmake sees `lesson`, the name, and `lesson_folder`.
 function(warpwise_add_lesson lesson)
+  set(lesson_folder ${WARPWISE_FOLDER_OF_${lesson}})
   add_library(${lesson}_contract INTERFACE)
-  target_include_directories(${lesson}_contract INTERFACE lessons/${lesson})
+  target_include_directories(${lesson}_contract INTERFACE lessons/${lesson_folder})
   target_link_libraries(${lesson}_contract INTERFACE warpwise_support)
 
-  add_library(${lesson}_demo OBJECT EXCLUDE_FROM_ALL lessons/${lesson}/demo.cpp)
+  add_library(${lesson}_demo OBJECT EXCLUDE_FROM_ALL lessons/${lesson_folder}/demo.cpp)
   target_link_libraries(${lesson}_demo PUBLIC ${lesson}_contract)
   # With these, the simulator can name the demo's buffers and lines.
   target_compile_options(${lesson}_demo PRIVATE -g1 -fno-optimize-sibling-calls)
   warpwise_strict(${lesson}_demo)
 
-  add_library(${lesson}_checks OBJECT EXCLUDE_FROM_ALL tests/lessons/${lesson}/test.cpp)
+  add_library(${lesson}_checks OBJECT EXCLUDE_FROM_ALL tests/lessons/${lesson_folder}/test.cpp)
   target_link_libraries(${lesson}_checks PUBLIC ${lesson}_contract warpwise_testing)
   warpwise_strict(${lesson}_checks)
 
   # A hand-out may come without solutions.
   if(lesson IN_LIST WARPWISE_SOLVED_LESSONS)
-    warpwise_add_programs(${lesson} _solution solutions/${lesson}/solution.cu)
+    warpwise_add_programs(${lesson} _solution solutions/${lesson_folder}/solution.cu)
     warpwise_strict(${lesson}_solution_code)
     set_target_properties(${lesson}_solution PROPERTIES LABELS full)  # The demo; see tiers.cmake.
   endif()
 
   # The learner's file, broken or deleted, must not stop anything else from building.
-  if("${lesson}/exercise.cu" IN_LIST exercises)
-    warpwise_add_programs(${lesson} "" lessons/${lesson}/exercise.cu)
+  if("${lesson_folder}/exercise.cu" IN_LIST exercises)
+    warpwise_add_programs(${lesson} "" lessons/${lesson_folder}/exercise.cu)
     set_target_properties(${lesson} ${lesson}_code ${lesson}_test PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
 
@@ -52,21 +54,24 @@ function(warpwise_add_lesson lesson)
   endif()
 
   # A lesson that needs more, such as a library for its contract, says so in its own file.
-  if("${lesson}/lesson.cmake" IN_LIST extras)
-    include(tests/lessons/${lesson}/lesson.cmake)
+  if("${lesson_folder}/lesson.cmake" IN_LIST extras)
+    include(tests/lessons/${lesson_folder}/lesson.cmake)
   endif()
 
-  warpwise_test_further_answers(${lesson})
-  warpwise_add_bench(${lesson})
+  if(lesson IN_LIST WARPWISE_LESSONS)
+    warpwise_test_further_answers(${lesson})
+    warpwise_add_bench(${lesson})
+  endif()
 
   warpwise_add_recipe(${lesson}_checks ${lesson}_checks)
   warpwise_add_recipe(${lesson}_demo ${lesson}_demo)
 endfunction()
 
-file(GLOB exercises CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/lessons" lessons/*/exercise.cu)
+file(GLOB exercises CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/lessons"
+     lessons/*/exercise.cu lessons/*/*/exercise.cu)
 file(GLOB extras CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/tests/lessons"
-     tests/lessons/*/lesson.cmake)
-foreach(lesson IN LISTS WARPWISE_LESSONS)
+     tests/lessons/*/lesson.cmake tests/lessons/*/*/lesson.cmake)
+foreach(lesson IN LISTS WARPWISE_EXERCISES)
   warpwise_add_lesson(${lesson})
 endforeach()
 

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Which folders are lessons, and what a lesson may be called. Scripts source this file, and CMake
-# runs it: lessons.sh ROOT
+# Which folders are lessons or practice problems, and what they may be called. Scripts source this
+# file, and CMake runs it: lessons.sh ROOT
 #
 # Every command of the runner needs both answers, so runner/catalog/{finding,naming}.cpp repeat them
 # in place of starting a shell. tests/catalog holds the two to the same cases.
@@ -17,6 +17,35 @@ lessons_in() {
   done | LC_ALL=C sort -u
 }
 
+# practice_in ROOT...: prints the folders of the practice problems, as 15_reduction/a_dot_product.
+practice_in() {
+  local lesson course contract folder
+  while IFS= read -r lesson; do
+    for course in "$@"; do
+      for contract in "$course/lessons/$lesson"/*/exercise.hpp; do
+        folder=${contract%/*}
+        if [[ -e $contract ]] && is_practice_name "${folder##*/}"; then
+          printf '%s\n' "$lesson/${folder##*/}"
+        fi
+      done
+    done
+  done < <(lessons_in "$@") | LC_ALL=C sort -u
+}
+
+# exercises_in ROOT...: prints the folder of each lesson, followed by those of its problems.
+exercises_in() { { lessons_in "$@" && practice_in "$@"; } | LC_ALL=C sort -t / -k 1,1 -k 2; }
+
+# name_of FOLDER: 15_reduction/a_dot_product has the name 15a_dot_product. A lesson's is its folder.
+name_of() {
+  if [[ $1 == */* ]]; then printf '%s\n' "${1%%_*}${1#*/}"; else printf '%s\n' "$1"; fi
+}
+
+# is_practice_name NAME: whether a folder inside a lesson's is named as a practice problem is.
+is_practice_name() {
+  local LC_ALL=C
+  [[ $1 =~ ^[a-z]_[a-z0-9_]+$ ]]
+}
+
 # is_lesson_name NAME: whether a new lesson may have it.
 is_lesson_name() { [[ $1 =~ ^[0-9]{2}_[a-z0-9_]+$ ]]; }
 
@@ -28,7 +57,7 @@ lessons_between() {
   local lesson number found=''
   for lesson in "${@:3}"; do
     number=${lesson%%_*}
-    if [[ $number =~ ^[0-9]+$ ]] && ((10#$1 <= 10#$number && 10#$number <= 10#$2)); then
+    if [[ $lesson != */* && $number =~ ^[0-9]+$ ]] && ((10#$1 <= 10#$number && 10#$number <= 10#$2)); then
       echo "$lesson" && found=yes
     fi
   done
@@ -44,24 +73,32 @@ is_called() {
   [[ $1 =~ ^0*"$name"$ || $number =~ ^0*"$name"$ ]]
 }
 
-# lessons_called NAME ROOT LESSON...: prints those that have the name. Failing that, NAME may be a
-# path into a lesson's folder, from the current folder or from ROOT.
+# lessons_called NAME ROOT FOLDER...: prints the lessons that have the name, or else the practice
+# problems. Failing that, NAME may be a path into a folder, from the current folder or from ROOT.
 lessons_called() {
   local lesson path found=''
   for lesson in "${@:3}"; do
-    if is_called "$lesson" "$1"; then echo "$lesson" && found=yes; fi
+    if [[ $lesson != */* ]] && is_called "$lesson" "$1"; then echo "$lesson" && found=yes; fi
+  done
+  [[ ! $found ]] || return 0
+  for lesson in "${@:3}"; do
+    if is_called "$(name_of "$lesson")" "$1"; then echo "$lesson" && found=yes; fi
   done
   [[ ! $found ]] || return 0
   for path in "$1" "$2/$1"; do
     path=$(readlink -e -- "$path") || continue
     for lesson in "${@:3}"; do
-      if [[ $path/ == */"$lesson"/* ]]; then echo "$lesson" && return 0; fi
+      if [[ $path/ == */"$lesson"/* && (! $found || $lesson == "$found"/*) ]]; then found=$lesson; fi
     done
+    if [[ $found ]]; then echo "$found" && return 0; fi
   done
   return 1
 }
 
 if [[ ${BASH_SOURCE[0]} == "$0" ]]; then
   set -euo pipefail
-  lessons_in "$@"
+  exercises_in "$@" | while IFS= read -r folder; do
+    name_of "$folder"
+    printf '%s\n' "$folder"
+  done
 fi

@@ -1,4 +1,4 @@
-# For every lesson: proof that it is complete, and that its tests judge answers well.
+# For every lesson and practice problem: proof that it is complete, and that its tests judge answers well.
 
 # The course's own standards bind neither an instructor's lessons nor a student's copy.
 set(checks files excerpts)
@@ -12,8 +12,9 @@ if(checks AND CUDAToolkit_VERSION MATCHES "^13\\.0\\." AND CMAKE_SYSTEM_PROCESSO
   set(compare_page ON)
 endif()
 
-foreach(lesson IN LISTS WARPWISE_LESSONS)
-  set(script_arguments "-DROOT=${PROJECT_SOURCE_DIR}" -DLESSON=${lesson})
+foreach(lesson IN LISTS WARPWISE_EXERCISES)
+  set(folder ${WARPWISE_FOLDER_OF_${lesson}})
+  set(script_arguments "-DROOT=${PROJECT_SOURCE_DIR}" -DLESSON=${lesson} -DFOLDER=${folder})
 
   foreach(check IN LISTS checks)
     add_test(NAME ${lesson}_${check} COMMAND "${CMAKE_COMMAND}" ${script_arguments}
@@ -30,8 +31,8 @@ foreach(lesson IN LISTS WARPWISE_LESSONS)
     list(APPEND runs ${lesson}_demo_check)
   endif()
 
-  file(GLOB patches CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/${lesson}"
-       ${lesson}/wrong/*.patch ${lesson}/right/*.patch)
+  file(GLOB patches CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/${folder}"
+       ${folder}/wrong/*.patch ${folder}/right/*.patch)
   foreach(answer IN ITEMS starter.expect ${patches})
     string(REGEX REPLACE "\\.[a-z]+$" "" name ${lesson}_${answer})
     string(REPLACE "/" "_" name ${name})

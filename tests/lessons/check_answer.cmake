@@ -1,9 +1,9 @@
 # Has the runner judge one recorded answer, and compares the verdict with the answer's header.
-# Takes ROOT, LESSON, ANSWER (starter.expect, wrong/NAME.patch or right/NAME.patch), RUNNER, WORK,
-# PRIVATE, a private folder or nothing, and COMPARE_PAGE.
+# Takes ROOT, LESSON, FOLDER, ANSWER (starter.expect, wrong/NAME.patch or right/NAME.patch), RUNNER,
+# WORK, PRIVATE, a private folder or nothing, and COMPARE_PAGE.
 cmake_minimum_required(VERSION 3.25)
 
-set(folder "${ROOT}/tests/lessons/${LESSON}")
+set(folder "${ROOT}/tests/lessons/${FOLDER}")
 file(REMOVE_RECURSE "${WORK}")
 file(MAKE_DIRECTORY "${WORK}")
 
@@ -12,7 +12,7 @@ if(ANSWER STREQUAL "starter.expect")
 else()
   execute_process(
     COMMAND patch --batch --forward --fuzz=0 -o "${WORK}/exercise.cu" -i "${folder}/${ANSWER}"
-            "${ROOT}/solutions/${LESSON}/solution.cu"
+            "${ROOT}/solutions/${FOLDER}/solution.cu"
     RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
   if(NOT status EQUAL 0)
     message(FATAL_ERROR "`patch` could not apply ${ANSWER} to the solution (${status}):\n${output}")
@@ -87,9 +87,9 @@ endif()
 
 # On the page the file is the learner's. Here its folder is WORK, which may have spaces.
 cmake_path(GET WORK FILENAME work_name)
-string(REGEX REPLACE "\n[^\n]*/${work_name}/" "\nlessons/${LESSON}/" shown "${output}")
+string(REGEX REPLACE "\n[^\n]*/${work_name}/" "\nlessons/${FOLDER}/" shown "${output}")
 string(REGEX REPLACE "[ \t\r\n]+" " " shown "${shown}")
-file(READ "${ROOT}/lessons/${LESSON}/README.md" rest)
+file(READ "${ROOT}/lessons/${FOLDER}/README.md" rest)
 string(REGEX REPLACE ".*\n## What you will see" "" rest "${rest}")
 while(rest MATCHES "```text(.*)")
   set(rest "${CMAKE_MATCH_1}")
@@ -102,5 +102,5 @@ while(rest MATCHES "```text(.*)")
     return()
   endif()
 endwhile()
-message(FATAL_ERROR "lessons/${LESSON}/README.md should show this verdict under 'What you will "
+message(FATAL_ERROR "lessons/${FOLDER}/README.md should show this verdict under 'What you will "
                     "see', but none of its blocks is part of it. Paste it anew.")

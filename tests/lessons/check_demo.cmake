@@ -1,15 +1,17 @@
 # Proves that a lesson's demo checks its result. It runs the demo with each wrong answer that has a
-# "Demo:" line, and expects that text and exit status 1. Takes ROOT, LESSON, RUNNER and WORK.
+# "Demo:" line, and expects that text and exit status 1. Takes ROOT, LESSON, FOLDER, RUNNER
+# and WORK.
 cmake_minimum_required(VERSION 3.25)
 
 function(check_demo answer expected)
   # `course run` takes the learner's file, so it gets a course of its own with only this lesson.
   file(REMOVE_RECURSE "${WORK}")
-  file(COPY "${ROOT}/lessons/${LESSON}" DESTINATION "${WORK}/lessons" NO_SOURCE_PERMISSIONS
+  string(REGEX REPLACE "/.*" "" lesson_folder ${FOLDER})
+  file(COPY "${ROOT}/lessons/${lesson_folder}" DESTINATION "${WORK}/lessons" NO_SOURCE_PERMISSIONS
        PATTERN exercise.cu EXCLUDE)
   execute_process(
-    COMMAND patch --batch --forward --fuzz=0 -o "${WORK}/lessons/${LESSON}/exercise.cu"
-            -i "${answer}" "${ROOT}/solutions/${LESSON}/solution.cu"
+    COMMAND patch --batch --forward --fuzz=0 -o "${WORK}/lessons/${FOLDER}/exercise.cu"
+            -i "${answer}" "${ROOT}/solutions/${FOLDER}/solution.cu"
     OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
   set(ENV{WARPWISE_COURSE_DIR} "${WORK}")
   execute_process(COMMAND "${RUNNER}" run ${LESSON} --device h100 --gpus 1 WORKING_DIRECTORY "${WORK}"
@@ -29,7 +31,7 @@ function(check_demo answer expected)
   endif()
 endfunction()
 
-file(GLOB answers "${ROOT}/tests/lessons/${LESSON}/wrong/*.patch")
+file(GLOB answers "${ROOT}/tests/lessons/${FOLDER}/wrong/*.patch")
 set(is_proven FALSE)
 foreach(answer IN LISTS answers)
   file(READ "${answer}" text)

@@ -1,4 +1,4 @@
-# Checks the code on a lesson's pages against the files that it quotes. Takes ROOT and LESSON.
+# Checks the code on a lesson's pages against the files that it quotes. Takes ROOT and FOLDER.
 cmake_minimum_required(VERSION 3.25)
 
 function(without_indentation text result)
@@ -22,7 +22,7 @@ function(check_excerpt page source code)
 endfunction()
 
 foreach(page IN ITEMS
-    lessons/${LESSON}/README.md lessons/${LESSON}/hints.md solutions/${LESSON}/README.md)
+    lessons/${FOLDER}/README.md lessons/${FOLDER}/hints.md solutions/${FOLDER}/README.md)
   file(READ "${ROOT}/${page}" rest)
   without_indentation("${rest}" rest)
   while(rest MATCHES "<!-- from: ([^ ]+) -->(.*)")

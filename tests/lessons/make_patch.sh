@@ -14,7 +14,7 @@ fi
 checkout=$(cd "$(dirname "$0")/../.." && pwd)
 # shellcheck source=common/launcher/lessons.sh
 source "$checkout/common/launcher/lessons.sh"
-mapfile -t lessons < <(lessons_in "$checkout")
+mapfile -t lessons < <(exercises_in "$checkout")
 if ! lesson=$(lessons_called "$1" "$checkout" "${lessons[@]}"); then
   echo "$0: there is no lesson $1" >&2
   exit 2

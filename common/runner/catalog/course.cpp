@@ -1,5 +1,7 @@
 #include "runner/catalog/course.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "runner/catalog/finding.hpp"
@@ -11,10 +13,19 @@ Course::Course(const fs::path& root, fs::path source, fs::path build)
     : root_(fs::weakly_canonical(fs::absolute(root))),
       source_(std::move(source)),
       build_(std::move(build)),
-      state_(root_ / ".course"),
-      lessons_(find_lessons(root_, {})) {
+      state_(root_ / ".course") {
+  find_exercises();
   // An installed course is shared, and may be read-only.
   if (fs::exists(root_ / ".installed")) state_ = build_.parent_path() / ".course";
+}
+
+void Course::find_exercises() {
+  lessons_ = find_lessons(root_, private_folder_);
+  exercises_.clear();
+  for (const Lesson& lesson : lessons_) {
+    exercises_.push_back(lesson);
+    std::ranges::move(find_practice(lesson), std::back_inserter(exercises_));
+  }
 }
 
 std::string Course::from_root(const fs::path& path) const {

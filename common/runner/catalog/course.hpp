@@ -30,11 +30,14 @@ class Course {
   /// Where progress and kept copies live.
   const fs::path& state() const { return state_; }
 
-  /// In order.
+  /// In order, without the practice problems.
   const std::vector<Lesson>& lessons() const { return lessons_; }
 
+  /// Each lesson, followed by its practice problems.
+  const std::vector<Lesson>& exercises() const { return exercises_; }
+
   /// The lesson called `7`, `07`, `coalescing` or `07_coalescing`, or that a path leads into.
-  /// Throws CommandError with the nearest names.
+  /// A practice problem is called `7b` and so on. Throws CommandError with the nearest names.
   const Lesson& find(const std::string& name) const;
 
   /// The lessons that the values of `--lessons` name, in order; all of them if `lists` is empty.
@@ -45,12 +48,15 @@ class Course {
   std::string from_root(const fs::path& path) const;
 
  private:
+  void find_exercises();
+
   fs::path root_;
   fs::path source_;
   fs::path build_;
   fs::path state_;
   fs::path private_folder_;
   std::vector<Lesson> lessons_;
+  std::vector<Lesson> exercises_;
 };
 
 /// The shorter of the absolute path and the one from the current folder. For the screen.

@@ -7,18 +7,33 @@
 #include "runner/system/error.hpp"
 
 namespace warpwise::runner {
+namespace {
 
-std::vector<Lesson> find_lessons(const fs::path& root, const fs::path& overlay) {
+std::set<std::string> names_in(const fs::path& part, const fs::path& root,
+                               const fs::path& overlay) {
   std::set<std::string> names;
   std::error_code error;
   for (const fs::path& folder : {root, overlay}) {
     if (folder.empty()) continue;
-    for (const auto& entry : fs::directory_iterator(folder / "lessons", error)) {
+    for (const auto& entry : fs::directory_iterator(folder / part, error)) {
       names.insert(entry.path().filename());
     }
   }
+  return names;
+}
+
+// As a_dot_product is.
+bool is_practice_name(const std::string& name) {
+  return name.size() > 2 && name[0] >= 'a' && name[0] <= 'z' && name[1] == '_' &&
+         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+}
+
+}  // namespace
+
+std::vector<Lesson> find_lessons(const fs::path& root, const fs::path& overlay) {
   std::vector<Lesson> lessons;
-  for (const std::string& name : names) {
+  std::error_code error;
+  for (const std::string& name : names_in("lessons", root, overlay)) {
     const Lesson lesson{name, root, overlay};
     if (!name.starts_with('.') && fs::exists(lesson.contract(), error)) lessons.push_back(lesson);
   }
@@ -29,6 +44,17 @@ std::vector<Lesson> find_lessons(const fs::path& root, const fs::path& overlay) 
                                    root.string()));
   }
   return lessons;
+}
+
+std::vector<Lesson> find_practice(const Lesson& lesson) {
+  std::vector<Lesson> problems;
+  std::error_code error;
+  for (const std::string& name : names_in("lessons/" + lesson.name, lesson.root, lesson.overlay)) {
+    if (!is_practice_name(name)) continue;
+    const Lesson problem{lesson.number() + name, lesson.root, lesson.overlay, lesson.name};
+    if (fs::exists(problem.contract(), error)) problems.push_back(problem);
+  }
+  return problems;
 }
 
 }  // namespace warpwise::runner

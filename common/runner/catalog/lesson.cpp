@@ -14,10 +14,9 @@ bool Lesson::has_solution() const {
 
 fs::path Lesson::require_solution() const {
   if (has_solution()) return solution();
-  throw CommandError(kExitUsage,
-                     fmt::format("this copy of the course has no solution to lesson {0}.\n"
-                                 "./course hint {0} and ./course explain {0} can help.",
-                                 number()));
+  throw CommandError(kExitUsage, fmt::format("this copy of the course has no solution to {1}.\n"
+                                             "./course hint {0} and ./course explain {0} can help.",
+                                             number(), mention()));
 }
 
 std::string Lesson::title() const {
@@ -25,6 +24,15 @@ std::string Lesson::title() const {
     if (line.starts_with("# ")) return trim(line.substr(2));
   }
   return label();
+}
+
+std::string Lesson::difficulty() const {
+  for (const std::string& line : split_lines(try_read_file(page()).value_or(""))) {
+    for (const std::string word : {"easy", "medium", "hard"}) {
+      if (line.starts_with("Difficulty: " + word)) return word;
+    }
+  }
+  return "";
 }
 
 std::vector<std::string> Lesson::hints() const {

@@ -1,5 +1,5 @@
 /// @file
-/// One lesson: its names, its files and what it needs.
+/// One lesson or practice problem: its names, its files and what it needs.
 #pragma once
 
 #include <string>
@@ -10,11 +10,20 @@
 namespace warpwise::runner {
 
 struct Lesson {
-  std::string name;  ///< The folder's: `07_coalescing`.
-  fs::path root;     ///< The course's.
-  fs::path overlay;  ///< A private folder whose files come before the course's, or empty.
+  std::string name;    ///< `07_coalescing`, or `07b_column_sums` for a practice problem.
+  fs::path root;       ///< The course's.
+  fs::path overlay;    ///< A private folder whose files come before the course's, or empty.
+  std::string parent;  ///< The name of a practice problem's lesson. Empty for a lesson.
 
-  /// `07`
+  bool is_practice() const { return !parent.empty(); }
+
+  /// Below lessons/, solutions/ and tests/lessons/: `07_coalescing/b_column_sums`.
+  std::string folder() const;
+
+  /// `lesson 07` or `practice problem 07b`
+  std::string mention() const;
+
+  /// `07` or `07b`
   std::string number() const;
 
   /// `coalescing`
@@ -26,10 +35,13 @@ struct Lesson {
   /// The first heading of the page.
   std::string title() const;
 
+  /// `easy`, `medium` or `hard`, as a practice problem's page says. Empty if it does not.
+  std::string difficulty() const;
+
   /// The sections of hints.md, without their headings.
   std::vector<std::string> hints() const;
 
-  /// `part`/NAME/`file_name`, in the overlay if that has it.
+  /// `part`/folder()/`file_name`, in the overlay if that has it.
   fs::path file(const char* part, const char* file_name) const;
 
   fs::path page() const { return file("lessons", "README.md"); }

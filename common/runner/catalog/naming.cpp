@@ -40,9 +40,36 @@ std::vector<std::string> nearest_names(const std::vector<Lesson>& lessons,
   return names;
 }
 
+std::string advice_on_name(const Course& course, const std::string& name) {
+  const std::size_t digits = name.find_first_not_of("0123456789");
+  const std::vector<Lesson>& lessons = course.lessons();
+  if (digits == std::string::npos) {
+    return fmt::format("They run from {} to {}", lessons.front().name, lessons.back().name);
+  }
+  for (const Lesson& lesson : lessons) {
+    if (digits == 0 || digits + 1 != name.size() || !is_called(lesson, name.substr(0, digits)))
+      continue;
+    std::vector<std::string> numbers;
+    for (const Lesson& problem : course.exercises()) {
+      if (problem.parent == lesson.name) numbers.push_back(problem.number());
+    }
+    return fmt::format("Lesson {} has {}", lesson.number(),
+                       numbers.empty() ? "no practice problem" : join(numbers, ", "));
+  }
+  return "Nearest: " + join(nearest_names(course.exercises(), name.substr(0, 100)), ", ");
+}
+
 }  // namespace
 
 std::string Lesson::number() const { return name.substr(0, name.find('_')); }
+
+std::string Lesson::folder() const {
+  return is_practice() ? parent + '/' + name.substr(number().size() - 1) : name;
+}
+
+std::string Lesson::mention() const {
+  return (is_practice() ? "practice problem " : "lesson ") + number();
+}
 
 std::string Lesson::topic() const { return name.substr(name.find('_') + 1); }
 
@@ -50,20 +77,22 @@ std::string Lesson::label() const { return replace_all(name, "_", " "); }
 
 const Lesson& Course::find(const std::string& name) const {
   const std::string spelled = replace_all(replace_all(lower_case(trim(name)), "-", "_"), " ", "_");
-  for (const Lesson& lesson : lessons_) {
-    if (is_called(lesson, spelled)) return lesson;
+  for (const std::vector<Lesson>* list : {&lessons_, &exercises_}) {
+    for (const Lesson& lesson : *list) {
+      if (is_called(lesson, spelled)) return lesson;
+    }
   }
   std::error_code error;
   for (const fs::path& base : {fs::current_path(error), root_}) {
     const fs::path path = fs::canonical(base / name, error);
-    for (const Lesson& lesson : lessons_) {
-      if (contains(path.string() + '/', '/' + lesson.name + '/')) return lesson;
+    const Lesson* innermost = nullptr;
+    for (const Lesson& lesson : exercises_) {
+      if (innermost && lesson.parent != innermost->name) continue;
+      if (contains(path.string() + '/', '/' + lesson.folder() + '/')) innermost = &lesson;
     }
+    if (innermost) return *innermost;
   }
-  const bool is_number = spelled.find_first_not_of("0123456789") == std::string::npos;
-  const std::string advice =
-      is_number ? fmt::format("They run from {} to {}", lessons_.front().name, lessons_.back().name)
-                : "Nearest: " + join(nearest_names(lessons_, spelled.substr(0, 100)), ", ");
+  const std::string advice = advice_on_name(*this, spelled);
   throw CommandError(kExitUsage,
                      fmt::format("there is no lesson \"{}\". {}.\n./course list shows them all.",
                                  clip(printable(name), 60), advice));

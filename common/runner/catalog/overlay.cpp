@@ -4,14 +4,13 @@
 #include <fmt/format.h>
 
 #include "runner/catalog/course.hpp"
-#include "runner/catalog/finding.hpp"
 #include "runner/system/error.hpp"
 #include "runner/system/process.hpp"
 
 namespace warpwise::runner {
 
 fs::path Lesson::file(const char* part, const char* file_name) const {
-  const fs::path relative = fs::path(part) / name / file_name;
+  const fs::path relative = fs::path(part) / folder() / file_name;
   std::error_code error;
   return (!overlay.empty() && fs::exists(overlay / relative, error) ? overlay : root) / relative;
 }
@@ -39,7 +38,7 @@ Course Course::with_private(const fs::path& folder, bool for_reading) const {
   if (const ProcessResult result = run_process(script); !result.succeeded()) {
     throw CommandError(result.exit_status == kExitUsage ? kExitUsage : kExitNotJudged, "");
   }
-  course.lessons_ = find_lessons(root_, course.private_folder_);
+  course.find_exercises();
   return course;
 }
 

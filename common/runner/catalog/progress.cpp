@@ -63,6 +63,15 @@ const Lesson* Progress::first_unfinished() const {
   return postponed;
 }
 
+const Lesson* Progress::next_practice(const Lesson& exercise) const {
+  const std::string& lesson = exercise.is_practice() ? exercise.parent : exercise.name;
+  for (const Lesson& problem : course_.exercises()) {
+    if (problem.parent != lesson || problem.name == exercise.name) continue;
+    if (standing(problem) != Standing::passed) return &problem;
+  }
+  return nullptr;
+}
+
 const Lesson& Progress::choose(const std::string& name) const {
   if (!name.empty()) return course_.find(name);
   const Lesson* unfinished = first_unfinished();

@@ -22,10 +22,13 @@ class Progress {
   explicit Progress(const Course& course);
 
   Standing standing(const Lesson& lesson) const;
-  int passed_count() const;
+  int passed_count() const;  ///< Of the lessons.
 
   /// The first lesson that has not passed, or null. One that lacks a program comes last.
   const Lesson* first_unfinished() const;
+
+  /// Another practice problem of the same lesson that has not passed, or null.
+  const Lesson* next_practice(const Lesson& exercise) const;
 
   /// The lesson called `name`. For an empty name the first unfinished one, or else the last.
   const Lesson& choose(const std::string& name) const;

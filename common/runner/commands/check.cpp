@@ -25,6 +25,8 @@ class Check : public Command {
     return {
         lesson_argument(lesson_),
         {"--all", &all_, "Check every lesson"},
+        {"--practice", &practice_,
+         "Check the lesson's practice problems too, or with --all every one"},
         {"--solution", &solution_, "Judge the solution instead of your exercise"},
         {"--file", &file_, "Judge this file instead of your exercise", "F.cu"},
         {"--json", &json_, "Also write the verdict to this file", "FILE"},
@@ -38,8 +40,8 @@ class Check : public Command {
     const Course course = plain.with_private(private_);
     Progress progress(course);
     std::vector<Verdict> verdicts;
-    if (all_) {
-      for (const Lesson& lesson : course.lessons()) {
+    if (all_ || practice_) {
+      for (const Lesson& lesson : several(course, progress)) {
         if (solution_ && !lesson.has_solution()) continue;
         verdicts.push_back(check(course, progress, lesson));
         fmt::print("{}", verdict_headline(verdicts.back(), terminal_));
@@ -62,8 +64,19 @@ class Check : public Command {
     const auto refuse = [](const char* why) { throw CommandError(kExitUsage, why); };
     if (all_ && !lesson_.empty()) refuse("name a lesson or give --all, not both.");
     if (all_ && !file_.empty()) refuse("--file is the answer to one lesson, not to --all.");
+    if (practice_ && !file_.empty())
+      refuse("--file is the answer to one exercise, so --practice cannot go with it.");
     if (solution_ && !file_.empty()) refuse("give --solution or --file, not both.");
     require_output_file("--json", json_);
+  }
+
+  std::vector<Lesson> several(const Course& course, const Progress& progress) const {
+    std::vector<Lesson> lessons = practice_ ? course.exercises() : course.lessons();
+    if (all_) return lessons;
+    const std::string name = progress.choose(lesson_).name;
+    std::erase_if(lessons,
+                  [&](const Lesson& one) { return one.name != name && one.parent != name; });
+    return lessons;
   }
 
   Verdict check(const Course& course, Progress& progress, const Lesson& lesson) const {
@@ -90,6 +103,10 @@ class Check : public Command {
     const Lesson* next = progress.first_unfinished();
     if (verdict.lesson.has_solution()) {
       fmt::print("\n  Compare with ours: ./course solution {}", number);
+    }
+    if (const Lesson* problem = progress.next_practice(verdict.lesson)) {
+      fmt::print("\n  Practise, if you like: {}",
+                 terminal_.paint(Style::cyan, shown_path(problem->page())));
     }
     fmt::print("\n  {}\n", next ? "Next: " + terminal_.paint(Style::cyan, shown_path(next->page()))
                                 : "You have passed every lesson.");
@@ -121,6 +138,7 @@ class Check : public Command {
   std::string json_;
   std::string private_;
   bool all_ = false;
+  bool practice_ = false;
   bool solution_ = false;
   bool no_gpu_ = false;
   std::int64_t test_seconds_ = static_cast<std::int64_t>(JudgeOptions().test_seconds);

@@ -24,7 +24,8 @@ class List : public Command {
   std::string private_;
 };
 
-const Registration<List> kList(40, "list", "List the lessons and your progress");
+const Registration<List> kList(40, "list",
+                               "List the lessons, the practice problems and your progress");
 
 }  // namespace
 }  // namespace warpwise::runner

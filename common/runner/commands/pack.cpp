@@ -10,13 +10,17 @@
 namespace warpwise::runner {
 namespace {
 
+bool was_attempted(const Lesson& lesson) {
+  const std::optional<std::string> answer = try_read_file(lesson.exercise());
+  return answer &&
+         split_lines(*answer) != split_lines(try_read_file(lesson.starter()).value_or(""));
+}
+
 // What a student should know about an answer before handing it in.
-const char* state_of_answer(const Lesson& lesson, const std::string& answer, Standing standing) {
+const char* state_of_answer(const Lesson& lesson, Standing standing) {
   if (standing == Standing::passed) return "passed";
   if (standing == Standing::stale) return "changed since it passed";
-  const bool untouched =
-      split_lines(answer) == split_lines(try_read_file(lesson.starter()).value_or(""));
-  return untouched ? "not started" : "not passed yet";
+  return was_attempted(lesson) ? "not passed yet" : "not started";
 }
 
 class Pack : public Command {
@@ -49,14 +53,15 @@ class Pack : public Command {
   static std::vector<std::string> collect_answers(const Course& course, const fs::path& folder) {
     const Progress progress(course);
     std::vector<std::string> files;
-    for (const Lesson& lesson : course.lessons()) {
+    for (const Lesson& lesson : course.exercises()) {
+      if (lesson.is_practice() && !was_attempted(lesson)) continue;
       const char* state = "MISSING, so it is not in the archive";
       if (fs::exists(lesson.exercise())) {
         const std::string answer = read_file(lesson.exercise());
-        files.push_back("lessons/" + lesson.name + "/exercise.cu");
+        files.push_back("lessons/" + lesson.folder() + "/exercise.cu");
         fs::create_directories((folder / files.back()).parent_path());
         write_file(folder / files.back(), answer);
-        state = state_of_answer(lesson, answer, progress.standing(lesson));
+        state = state_of_answer(lesson, progress.standing(lesson));
       }
       fmt::print("  {:24} {}\n", lesson.name, state);
     }

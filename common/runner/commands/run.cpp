@@ -31,7 +31,7 @@ class Run : public Command {
     lesson.require_programs();
     const GpuState gpu = choose_device(course);
     const Program program(course, {.recipe = lesson.name + "_demo",
-                                   .what = "the demo of lesson " + lesson.number(),
+                                   .what = "the demo of " + lesson.mention(),
                                    .sources = {{answer, read_answer(lesson, answer)}},
                                    .machine_code = gpu.usable});
     if (program.failure()) {

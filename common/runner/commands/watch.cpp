@@ -99,6 +99,10 @@ class WatchSession {
     } else {
       fmt::print("You have passed every lesson.\n");
     }
+    if (const Lesson* problem = Progress(course_).next_practice(*lesson_);
+        problem && verdict_->status == Status::passed) {
+      fmt::print("Press p to practise with {}.\n", problem->label());
+    }
     draw_keys();
   }
 
@@ -112,22 +116,27 @@ class WatchSession {
   const Lesson* next_unfinished() const {
     const Progress progress(course_);
     const std::vector<Lesson>& lessons = course_.lessons();
-    for (std::size_t step = 1; step < lessons.size(); ++step) {
-      const Lesson& lesson = lessons[(lesson_ - lessons.data() + step) % lessons.size()];
-      if (progress.standing(lesson) != Standing::passed) return &lesson;
+    const std::string& name = lesson_->is_practice() ? lesson_->parent : lesson_->name;
+    const auto place = std::ranges::find(lessons, name, &Lesson::name) - lessons.begin();
+    for (std::size_t step = 1; step <= lessons.size(); ++step) {
+      const Lesson& lesson = lessons[(place + step) % lessons.size()];
+      if (&lesson != lesson_ && progress.standing(lesson) != Standing::passed) return &lesson;
     }
     return nullptr;
   }
 
   void act_on(char key) {
     if (key == 'c' || key == '\n') must_check_ = true;
-    if (std::string_view("heln").find(key) == std::string_view::npos) return;
+    if (std::string_view("helnp").find(key) == std::string_view::npos) return;
     fmt::print("\n");
     try {
       if (key == 'h') show_hint();
       if (key == 'e') explain();
       if (key == 'l') fmt::print("{}", lesson_list(course_, Progress(course_), lesson_, terminal_));
-      if (key == 'n') move_on();
+      if (key == 'n') move_to(next_unfinished(), "No other lesson is unfinished.");
+      if (key == 'p')
+        move_to(Progress(course_).next_practice(*lesson_),
+                "This lesson has no other unfinished practice problem.");
     } catch (const CommandError& error) {
       fmt::print("{}\n", error.what());
     }
@@ -136,12 +145,12 @@ class WatchSession {
     draw_keys();
   }
 
-  void move_on() {
-    if (const Lesson* next = next_unfinished()) {
+  void move_to(const Lesson* next, const char* otherwise) {
+    if (next) {
       lesson_ = next;
       must_check_ = true;
     } else {
-      fmt::print("No other lesson is unfinished.\n");
+      fmt::print("{}\n", otherwise);
     }
   }
 

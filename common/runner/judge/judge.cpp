@@ -101,7 +101,7 @@ Verdict judge(const Course& course, const Lesson& lesson, const fs::path& answer
     lesson.require_programs();
     const bool use_gpu = options.use_gpu && has_gpu_driver();
     const Program program(course, {.recipe = lesson.name + "_checks",
-                                   .what = "what lesson " + lesson.number() + " needs",
+                                   .what = "what " + lesson.mention() + " needs",
                                    .sources = {{answer, verdict.answer_text}},
                                    .machine_code = use_gpu,
                                    .is_under_test = true});

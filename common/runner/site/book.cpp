@@ -20,6 +20,8 @@ struct Part {
 
 constexpr Part kParts[] = {
     {"lessons", "Lessons", "Take them in order: each uses only what the earlier ones have taught."},
+    {"practice", "Practice",
+     "Problems without guidance. Each needs only the lessons up to its number."},
     {"solutions", "Solutions", "Each answer, and why it is right. Try the exercise first."},
     {"manual", "Manual", "For looking things up."}};
 
@@ -66,16 +68,16 @@ std::string publish(const fs::path& root, const fs::path& file, const fs::path& 
 
 Book::Book(const Course& course) : root_(course.root()) {
   add("index", "", root_ / "README.md");
-  for (const Lesson& lesson : course.lessons()) {
+  for (const Lesson& lesson : course.exercises()) {
     const std::string id = page_id(lesson.name);
     if (lesson.has_solution()) {
       add("solution_" + id, "solutions", lesson.solution_page(),
           fmt::format("\n\n## The whole file\n\n```cpp\n{}\n```\n",
                       trim(text_in(lesson.solution()))));
     }
-    add("lesson_" + id, "lessons", lesson.page());
-    pages_.back().closing =
-        fmt::format(R"(The contract is \ref lessons/{}/exercise.hpp "exercise.hpp".)", lesson.name);
+    add("lesson_" + id, lesson.is_practice() ? "practice" : "lessons", lesson.page());
+    pages_.back().closing = fmt::format(
+        R"(The contract is \ref lessons/{}/exercise.hpp "exercise.hpp".)", lesson.folder());
     if (lesson.has_solution()) {
       pages_.back().closing +=
           fmt::format(R"( When you have passed, read \ref solution_{} "our solution".)", id);
@@ -90,6 +92,7 @@ Book::Book(const Course& course) : root_(course.root()) {
     if (fs::exists(root_ / name)) add(id, "manual", root_ / name);  // A hand-out lacks the first.
   }
   link_neighbours("lessons");
+  link_neighbours("practice");
   link_neighbours("solutions");
 }
 

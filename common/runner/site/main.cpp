@@ -88,7 +88,7 @@ class SiteBuilder {
   void check_contracts(const Course& course) {
     run_doxygen(course, "Doxyfile.contracts");
     std::vector<fs::path> headers = html::files_in(course.root() / "common" / "support", ".hpp");
-    for (const Lesson& lesson : course.lessons()) headers.push_back(lesson.contract());
+    for (const Lesson& lesson : course.exercises()) headers.push_back(lesson.contract());
     // Doxygen passes over the functions of an undocumented file in silence.
     for (const fs::path& header : headers) {
       if (contains(read_file(header), "@file")) continue;

@@ -14,10 +14,15 @@ std::string title_without_number(const Lesson& lesson) {
   std::string title = lesson.title();
   if (title.starts_with("Lesson ")) title.erase(0, title.find(' ') + 1);
   const std::string first_word = title.substr(0, title.find(' '));
-  if (first_word.find_first_not_of("0123456789.:") == std::string::npos) {
+  if (first_word == lesson.number() ||
+      first_word.find_first_not_of("0123456789.:") == std::string::npos) {
     title.erase(0, first_word.size());
   }
   return printable(trim(title));
+}
+
+std::string indented_name(const Lesson& lesson) {
+  return lesson.is_practice() ? "  " + lesson.name : lesson.name;
 }
 
 bool starts_list_item(const std::string& line) {
@@ -34,24 +39,29 @@ std::string progress_bar(const Course& course, const Progress& progress, const T
     cells += progress.standing(lesson) == Standing::passed ? terminal.paint(Style::green, "#")
                                                            : terminal.paint(Style::dim, "-");
   }
-  return fmt::format("[{}] {} of {} lessons passed\n", cells, progress.passed_count(),
-                     course.lessons().size());
+  const auto practised = std::ranges::count_if(course.exercises(), [&](const Lesson& problem) {
+    return problem.is_practice() && progress.standing(problem) == Standing::passed;
+  });
+  return fmt::format("[{}] {} of {} lessons passed{}\n", cells, progress.passed_count(),
+                     course.lessons().size(),
+                     practised > 0 ? fmt::format(", {} practice", practised) : "");
 }
 
 std::string lesson_list(const Course& course, const Progress& progress, const Lesson* current,
                         const Terminal& terminal) {
   std::size_t name_width = 0;
-  for (const Lesson& lesson : course.lessons()) {
-    name_width = std::max(name_width, lesson.name.size());
+  for (const Lesson& lesson : course.exercises()) {
+    name_width = std::max(name_width, indented_name(lesson).size());
   }
   std::string text;
-  for (const Lesson& lesson : course.lessons()) {
+  for (const Lesson& lesson : course.exercises()) {
     const Standing standing = progress.standing(lesson);
     std::string mark = "       ";
     if (standing == Standing::passed) mark = terminal.paint(Style::green, "passed ");
     if (standing == Standing::stale) mark = terminal.paint(Style::yellow, "changed");
     std::string entry =
-        fmt::format("{:{}}  {}", lesson.name, name_width, title_without_number(lesson));
+        fmt::format("{:{}}  {}", indented_name(lesson), name_width, title_without_number(lesson));
+    if (const std::string word = lesson.difficulty(); !word.empty()) entry += " (" + word + ")";
     if (const std::string missing = lesson.missing_programs(); !missing.empty()) {
       entry += " (needs " + printable(missing) + ")";
     }

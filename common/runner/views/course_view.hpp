@@ -12,7 +12,7 @@ namespace warpwise::runner {
 /// One line, with a cell for each lesson.
 std::string progress_bar(const Course& course, const Progress& progress, const Terminal& terminal);
 
-/// One line a lesson; `current` is marked.
+/// One line for each lesson and practice problem; `current` is marked.
 std::string lesson_list(const Course& course, const Progress& progress, const Lesson* current,
                         const Terminal& terminal);
 
