@@ -10,7 +10,7 @@ write_answers course
 mkdir course/.course
 cp "$fixtures/progress.json" "$progress"
 
-# A pass is tied to the lesson's exercise.hpp, so this fails for a contract that has been reworded.
+# This fails for a contract that was reworded without keeping tests/lessons/NAME/first_contract.txt.
 expect_old_passes() {
   local lesson count=0
   exits 0 "$runner" list

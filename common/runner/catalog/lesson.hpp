@@ -46,6 +46,8 @@ struct Lesson {
 
   fs::path page() const { return file("lessons", "README.md"); }
   fs::path contract() const { return file("lessons", "exercise.hpp"); }
+  /// The contract before its comments were reworded, if they have been. See fingerprint.hpp.
+  fs::path first_contract() const { return file("tests/lessons", "first_contract.txt"); }
   fs::path exercise() const { return file("lessons", "exercise.cu"); }
   fs::path needs() const { return file("lessons", "needs.txt"); }
   fs::path starter() const;

@@ -3,28 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdint>
 #include <nlohmann/json.hpp>
 
 #include "report/json.hpp"
+#include "runner/catalog/fingerprint.hpp"
 #include "runner/system/error.hpp"
-#include "runner/system/text.hpp"
 
 namespace warpwise::runner {
 namespace {
 
 constexpr int kProgressVersion = 1;
-
-// FNV-1a, which unlike std::hash is the same everywhere. Line endings do not count.
-std::string fingerprint(const Lesson& lesson, const std::string& answer) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const std::string& text : {answer, try_read_file(lesson.contract()).value_or("")}) {
-    for (const unsigned char byte : join(split_lines(text), "\n")) {
-      hash = (hash ^ byte) * 0x100000001B3;
-    }
-  }
-  return fmt::format("{:016x}", hash);
-}
 
 }  // namespace
 
@@ -44,7 +32,8 @@ Standing Progress::standing(const Lesson& lesson) const {
   const auto entry = entries_.find(lesson.name);
   if (entry == entries_.end() || entry->second.passed.empty()) return Standing::open;
   const std::string answer = try_read_file(lesson.exercise()).value_or("");
-  return entry->second.passed == fingerprint(lesson, answer) ? Standing::passed : Standing::stale;
+  return is_fingerprint_of(entry->second.passed, lesson, answer) ? Standing::passed
+                                                                 : Standing::stale;
 }
 
 int Progress::passed_count() const {

@@ -13,7 +13,7 @@ namespace warpwise::runner {
 enum class Standing {
   open,
   passed,
-  stale,  ///< Passed once, but the exercise or its contract has changed since.
+  stale,  ///< Passed once, but the exercise or the code of its contract has changed since.
 };
 
 /// Trouble with the file is reported on standard error and never ends a command.

@@ -40,6 +40,17 @@ TEST_F(Check, APassIsRememberedUntilTheExerciseChanges) {
   EXPECT_TRUE(says(course({"list"}).output, "> changed  03_matrix_add"));
 }
 
+TEST_F(Check, APassIsKeptUntilTheCodeOfItsContractChanges) {
+  put(add_.exercise(), read_file(add_.solution()));
+  EXPECT_EQ(course({"check", "3"}).exit_status, 0);
+  const std::string contract = read_file(add_.contract());
+  put(add_.contract(),
+      "/* Once; more. */\n" + replace_all(contract, "///", "/// Reworded;") + "// End");
+  EXPECT_TRUE(says(course({"list"}).output, "passed   03_matrix_add"));
+  put(add_.contract(), contract + "void also_needed();\n");
+  EXPECT_TRUE(says(course({"list"}).output, "changed  03_matrix_add"));
+}
+
 TEST_F(Check, TakesAFileHoweverItWasSaved) {
   for (const SavedFile& file : saved_files(read_file(add_.solution()))) {
     put(add_.exercise(), file.bytes);
