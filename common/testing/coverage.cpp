@@ -94,14 +94,16 @@ std::string read_other_edge(Shape shape, const std::vector<Cell>& cells) {
   if (std::count(cells.begin(), cells.end(), Cell::wrong) > 0) return "";
   if (const auto corner = shape.rows > 1 ? right_corner(cells, shape) : std::nullopt) {
     return fmt::format(
-        "The work stops after {}. Do the grid and the guard cover the whole matrix, with x and y "
+        "The work stops after {}. Do the grid and the bounds check cover the whole matrix, with x "
+        "and y "
         "the same way round as in the kernel?",
         to_string(*corner));
   }
   const auto prefix = right_corner(cells, flattened(shape));
   if (!prefix) return "";
   return fmt::format(
-      "The work stops after {} of {} elements. Check the size of the grid, the guard, and that "
+      "The work stops after {} of {} elements. Check the size of the grid, the bounds check, and "
+      "that "
       "sizes of copies are in bytes.",
       prefix->cols, cells.size());
 }

@@ -7,7 +7,7 @@
 /// The additions may be made in any order, so the last digits may differ from call to call.
 /// Three limits keep the threads from waiting for each other:
 ///
-/// - A block passes at most 4 barriers.
+/// - A block executes at most 4 barriers.
 /// - Shared memory serves at most 4 load requests and 4 atomics for each warp, on average.
 /// - Up to 2,500,000 elements take at most 5,000 atomics and stores in global memory. At that
 ///   length, at least 8,192 threads share the loads, which are coalesced.

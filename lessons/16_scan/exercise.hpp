@@ -8,9 +8,11 @@ constexpr int scratch_floats(int n) { return n / 16 + 256; }
 
 /// Sets `out[i] = in[0] + ... + in[i]` for every `i` below `n`, in kernels: an inclusive scan.
 ///
-/// The additions may be grouped in any way. On a long array, at most 15 bytes for each element move
-/// to or from global memory, counted in whole sectors, and there is at most one store request to
-/// shared memory for every 5 elements. Nothing is copied to or from the host.
+/// The additions may be grouped in any way. Nothing is copied to or from the host. On a long array:
+///
+/// - At most 20 bytes for each element move to or from global memory, counted in whole sectors. The
+///   goal is 15 bytes, and an answer that moves more passes with a note.
+/// - There is at most one store request to shared memory for every 5 elements.
 ///
 /// All three arrays are in device memory. `out` may be the very same array as `in`; apart from
 /// that, none overlap. The function may return before its kernels have finished. If `n` is 0 it

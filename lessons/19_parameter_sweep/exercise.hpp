@@ -18,7 +18,7 @@ __host__ __device__ inline Best no_best() { return {INFINITY, UINT64_MAX}; }
 /// The candidate with this `index`, which is below `size_of(space)`.
 ///
 /// Candidates are numbered as four nested loops would meet them, with `position` outermost, then
-/// `velocity`, then `stiffness`, and `damping` innermost. A knob's value comes from value_of().
+/// `velocity`, then `stiffness`, and `damping` innermost. value_of() gives a parameter's value.
 __host__ __device__ Spring spring_at(Space space, std::uint64_t index);
 
 /// Tries the candidates from `first` to `first + count - 1` in a kernel, and waits for the result.

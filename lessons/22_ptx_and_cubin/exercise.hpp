@@ -44,7 +44,7 @@ class KernelFile {
 
 /// Launches `kernel` with a thread for each element. It may return before the kernel has finished.
 ///
-/// @param kernel  has the parameters `(float* data, float amount, int n)`, and a guard
+/// @param kernel  has the parameters `(float* data, float amount, int n)`, and a bounds check
 /// @param data    `n` floats in device memory
 /// @param amount  handed on to the kernel
 /// @param n       from 0 to 1,073,741,824 (2 to the power of 30)

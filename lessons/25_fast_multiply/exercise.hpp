@@ -14,7 +14,7 @@
 /// - For each of the `m * n * k` multiply-adds, threads load at most 0.2 bytes from global memory
 ///   and 2.5 bytes from shared memory.
 /// - Loads from `b` and from shared memory are vector loads of 16 bytes.
-/// - A block passes at most `k / 8 + 4` barriers.
+/// - A block executes at most `k / 8 + 4` barriers.
 ///
 /// @param a  the left factor, `m` rows by `k` columns, which stays unchanged
 /// @param b  the right factor, `k` rows by `n` columns, which stays unchanged

@@ -30,9 +30,10 @@ class BarrierCheck : public events::Listener {
     } else {
       draft.severity = report::Severity::warning;
       draft.message = fmt::format(
-          "{} passes this barrier with {} of its {} threads: thread {} and any others have already "
+          "{} reaches this barrier with {} of its {} threads: thread {} and any others have "
+          "already "
           "finished.\nThe GPU does not wait for them, and whatever they should have written is "
-          "missing. Keep __syncthreads() outside guards, and do not return before it.",
+          "missing. Keep __syncthreads() outside bounds checks, and do not return before it.",
           block, barrier.arrived, kernel.block.count(),
           wording::coordinates(kernel.block.at(barrier.first_exited), kernel.block));
     }

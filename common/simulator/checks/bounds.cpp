@@ -22,9 +22,10 @@ const char* usual_cause_of_overrun(const BadAccess& bad) {
     case events::BufferKind::local:
       return "An index is past the end of an array that the kernel declares.";
     default:
-      return "Usual causes: the grid has more threads than there are elements and no guard stops "
+      return "Usual causes: the grid has more threads than there are elements and no bounds check "
+             "stops "
              "the rest; rows and columns are swapped in the index; the allocation counts too few "
-             "bytes; a tile or a loop overhangs the data.";
+             "bytes; a tile or a loop runs past the end of the data.";
   }
 }
 
@@ -143,7 +144,7 @@ class BoundsCheck : public events::Listener {
       default:
         return fmt::format(
             "{} texel ({}, {}, {}) of a surface of {} texels.\nThe grid probably has "
-            "more threads than the surface has texels, and no guard stops the rest.",
+            "more threads than the surface has texels, and no bounds check stops the rest.",
             action, x / bad.texel_bytes, y, z, wording::shape(bad.extent));
     }
   }

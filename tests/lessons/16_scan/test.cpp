@@ -15,7 +15,7 @@ using Sums = std::vector<double>;
 
 constexpr std::size_t kWarp = 32;
 constexpr int kCountedLength = 50'021;
-constexpr int kContractBytes = 15;
+constexpr int kGoalBytes = 15;
 // Scan-then-propagate moves more than the contract allows, but untuned it is the faster plan on an
 // H100. So it passes, with a note. A fifth read or write of the array does not.
 constexpr int kMostBytes = 20;
@@ -178,7 +178,7 @@ void expect_little_traffic(const Trial& trial) {
            "element. Read it twice and write it once: first store only the totals of the blocks, "
            "and write "
            "out when the offsets are known.",
-           bytes, kContractBytes, kMostBytes),
+           bytes, kGoalBytes, kMostBytes),
        {trial.launches.back().location});
 }
 
@@ -238,12 +238,12 @@ TEST(Scan, MovesFewBytesOfGlobalMemory) {
   expect_little_traffic(trial);
   const double bytes = bytes_for_each_element(trial);
   set_detail(fmt::format("{:.1f} bytes an element", bytes));
-  if (bytes > kContractBytes) {
+  if (bytes > kGoalBytes) {
     note(fmt::format(
         "Your scan moves {:.1f} bytes of global memory for each element, and the goal is {}. "
         "It may be as fast as the solution, but its traffic limits what tuning can gain. "
         "Reduce-then-scan reads the array twice and writes it only once.",
-        bytes, kContractBytes));
+        bytes, kGoalBytes));
   }
 }
 

@@ -1,5 +1,5 @@
 // kind: out-of-bounds
-// says: no guard
+// says: no bounds check
 // The grid is rounded up to whole blocks, but the kernel never checks that its index is below n.
 #include <cuda_runtime.h>
 #include <cstdio>

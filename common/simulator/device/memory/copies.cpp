@@ -141,14 +141,15 @@ void warn_if_never_written(Call& call, const ResolvedEnd& from) {
       call.context().fault != Error::none) {
     return;
   }
-  call.report({.kind = "uninitialized",
-               .severity = report::Severity::warning,
-               .message = fmt::format(
-                   "{} copies {} to the host, but nothing has written any of it.\nThe kernel that "
-                   "should fill it was not launched, was given another buffer, or its guard stops "
-                   "every thread.",
-                   call.name(), wording::buffer_name(from.allocation->buffer)),
-               .places = {from.allocation->buffer.allocated}});
+  call.report(
+      {.kind = "uninitialized",
+       .severity = report::Severity::warning,
+       .message = fmt::format(
+           "{} copies {} to the host, but nothing has written any of it.\nThe kernel that "
+           "should fill it was not launched, was given another buffer, or its bounds check stops "
+           "every thread.",
+           call.name(), wording::buffer_name(from.allocation->buffer)),
+       .places = {from.allocation->buffer.allocated}});
 }
 
 void repeat(std::uint8_t* to, std::uint64_t bytes, unsigned value, unsigned value_bytes) {
