@@ -110,6 +110,7 @@ struct Module {
   std::vector<Function> functions;
   std::vector<Position> positions;
   std::map<int, std::string> files;
+  std::vector<std::string> private_names;  ///< What another module cannot refer to.
 };
 
 /// @throws ReadError with the PTX line and what was expected there.

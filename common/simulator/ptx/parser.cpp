@@ -75,12 +75,15 @@ Module parse(std::string_view text) {
   parse_header(tokens, module);
   while (!tokens.at_end()) {
     const bool is_extern = tokens.accept(".extern");
-    for (const char* linkage : {".visible", ".weak", ".common"}) tokens.accept(linkage);
+    const bool is_private = !is_extern && !tokens.accept(".visible") && !tokens.accept(".weak") &&
+                            !tokens.accept(".common");
     if (tokens.peek() == ".entry" || tokens.peek() == ".func") {
       module.functions.push_back(parse_function(tokens, module));
+      if (is_private) module.private_names.push_back(module.functions.back().name);
     } else if (at_variable(tokens)) {
       module.variables.push_back(parse_variable(tokens));
       module.variables.back().is_extern = is_extern;
+      if (is_private) module.private_names.push_back(module.variables.back().name);
       tokens.expect(";");
     } else if (tokens.accept(".file")) {
       parse_file(tokens, module);

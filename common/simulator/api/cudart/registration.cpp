@@ -15,7 +15,19 @@ struct FatbinWrapper {
   int magic;
   int version;
   const void* fatbin;
+  const void* const* linked_fatbins;  // After device linking: each unit's own, and then null.
 };
+
+std::vector<const void*> fatbins_of(const FatbinWrapper& wrapper) {
+  constexpr int kLinkedVersion = 2;
+  std::vector<const void*> fatbins;
+  if (wrapper.version == kLinkedVersion && wrapper.linked_fatbins != nullptr) {
+    for (const auto* unit = wrapper.linked_fatbins; *unit != nullptr; ++unit)
+      fatbins.push_back(*unit);
+  }
+  if (fatbins.empty()) fatbins.push_back(wrapper.fatbin);
+  return fatbins;
+}
 
 Module* module_of(void** handle) { return reinterpret_cast<Module*>(handle); }
 
@@ -27,8 +39,8 @@ extern "C" {
 void** __cudaRegisterFatBinary(void* wrapper) {
   const std::lock_guard lock(Process::get().mutex);
   Process::get().system();  // From here on, a crash is a finding.
-  return reinterpret_cast<void**>(
-      &Process::get().registry.modules.emplace_back(static_cast<FatbinWrapper*>(wrapper)->fatbin));
+  return reinterpret_cast<void**>(&Process::get().registry.modules.emplace_back(
+      fatbins_of(*static_cast<FatbinWrapper*>(wrapper))));
 }
 
 // A module is read when it is first used, and stays for as long as the program runs.

@@ -1,29 +1,65 @@
 #include "simulator/device/modules/registry.hpp"
 
 #include <charconv>
+#include <exception>
 
 #include "simulator/ptx/fatbin.hpp"
+#include "simulator/ptx/linker.hpp"
 
 namespace warpwise::device {
+namespace {
 
-std::string_view Module::text() const {
-  return fatbin_ ? ptx::ptx_in(ptx::fatbin_at(fatbin_)) : ptx_;
+// With --compile-only, ptxas reports on every kernel of the file.
+int registers_in(const std::vector<std::string>& report, const std::string& kernel) {
+  constexpr std::string_view kUsed = "Used ";
+  int registers = 0;
+  bool is_about_kernel = false;
+  for (const std::string& line : report) {
+    is_about_kernel |= line.find('\'' + kernel + '\'') != std::string::npos;
+    const std::size_t at = line.find(kUsed);
+    if (!is_about_kernel || at == std::string::npos) continue;
+    std::from_chars(line.data() + at + kUsed.size(), line.data() + line.size(), registers);
+    break;
+  }
+  return registers;
+}
+
+}  // namespace
+
+// nvcc links NVIDIA's device runtime into every such program, and that has no PTX to read.
+std::vector<std::string_view> Module::texts() const {
+  if (fatbins_.empty()) return {ptx_};
+  std::vector<std::string_view> texts;
+  std::exception_ptr first_error;
+  for (const void* fatbin : fatbins_) {
+    try {
+      texts.push_back(ptx::ptx_in(ptx::fatbin_at(fatbin)));
+    } catch (const ptx::ReadError&) {
+      if (!first_error) first_error = std::current_exception();
+    }
+  }
+  if (texts.empty()) std::rethrow_exception(first_error);
+  return texts;
 }
 
 const ptx::Module& Module::parsed() {
-  if (!parsed_) parsed_ = ptx::parse(text());
+  if (parsed_) return *parsed_;
+  std::vector<ptx::Module> units;
+  for (const std::string_view text : texts()) units.push_back(ptx::parse(text));
+  parsed_ = units.size() == 1 ? std::move(units[0]) : ptx::link(std::move(units));
   return *parsed_;
 }
 
 int Module::registers_per_thread(Host& host, const std::string& kernel, int architecture) {
-  constexpr std::string_view kUsed = "Used ";
   architecture = std::max(architecture, parsed().architecture);
   const auto [known, is_new] = registers_.try_emplace({kernel, architecture});
   if (!is_new) return known->second;
-  for (const std::string& line : host.assemble(text(), architecture, {"-v", "-e", kernel})) {
-    const std::size_t at = line.find(kUsed);
-    if (at != std::string::npos)
-      std::from_chars(line.data() + at + kUsed.size(), line.data() + line.size(), known->second);
+  std::vector<std::string> options = {"-v", "-e", kernel};
+  if (fatbins_.size() > 1) options.emplace_back("--compile-only");
+  for (const std::string_view text : texts()) {
+    if (text.find(".entry " + kernel + '(') == std::string_view::npos && fatbins_.size() > 1)
+      continue;
+    known->second = registers_in(host.assemble(text, architecture, options), kernel);
   }
   return known->second;
 }

@@ -16,14 +16,13 @@ namespace warpwise::device {
 /// The oldest architecture that every supported toolkit compiles for.
 inline constexpr int kOldestCompiledFor = 75;
 
-/// The device code of one translation unit or library.
+/// The device code of one translation unit or library, or of several units that were linked.
 class Module {
  public:
-  explicit Module(const void* fatbin) : fatbin_(fatbin) {}
+  explicit Module(std::vector<const void*> fatbins) : fatbins_(std::move(fatbins)) {}
   explicit Module(std::string ptx) : ptx_(std::move(ptx)) {}
 
-  /// @throws ptx::ReadError, like parsed().
-  std::string_view text() const;
+  /// @throws ptx::ReadError
   const ptx::Module& parsed();
 
   /// The registers a thread of `kernel` needs, which only ptxas can tell. 0 if it could not be run.
@@ -35,7 +34,9 @@ class Module {
   const events::Place* unloaded_at = nullptr;
 
  private:
-  const void* fatbin_ = nullptr;
+  std::vector<std::string_view> texts() const;
+
+  std::vector<const void*> fatbins_;
   std::string ptx_;
   std::optional<ptx::Module> parsed_;
   std::map<std::pair<std::string, int>, int> registers_;

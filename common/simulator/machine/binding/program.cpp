@@ -9,6 +9,7 @@
 #include "simulator/machine/binding/binder.hpp"
 #include "simulator/machine/execution/launch.hpp"
 #include "simulator/machine/memory/addresses.hpp"
+#include "simulator/ptx/linker.hpp"
 
 namespace warpwise::machine {
 namespace {
@@ -30,7 +31,20 @@ const events::Place* place_at(const std::string& file, int line) {
   return &places.try_emplace({file, line}, events::SourceLine{file, line}).first->second;
 }
 
-std::string demangle(const std::string& mangled) {
+// With -rdc=true, nvcc calls a static `name` __nv_static_4_file_name, where 4 is the length of
+// "file".
+std::string without_marks_of_unit(std::string name) {
+  constexpr std::string_view kStatic = "__nv_static_";
+  name.erase(std::min(name.find(ptx::kUnitMark), name.size()));
+  if (!name.starts_with(kStatic)) return name;
+  char* end = nullptr;
+  const std::size_t length = std::strtoul(name.c_str() + kStatic.size(), &end, 10);
+  const std::size_t start = end - name.c_str() + length + 2;
+  return start < name.size() ? name.substr(start) : name;
+}
+
+std::string demangle(const std::string& symbol) {
+  std::string mangled = without_marks_of_unit(symbol);
   if (!mangled.starts_with("_Z")) return mangled;
   const std::unique_ptr<char, void (*)(void*)> name(
       abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), std::free);
