@@ -92,8 +92,72 @@ TEST_F(Rules, WhichFoldersAreLessons) {
   }
 }
 
+TEST_F(Rules, WhichFoldersArePracticeProblems) {
+  const struct {
+    fs::path file;
+    std::string problem;
+  } cases[] = {
+      {root_ / "lessons/07_coalescing/b_sums_2d/exercise.hpp", "07b_sums_2d "},
+      {private_ / "lessons/07_coalescing/c_quiz/exercise.hpp", "07c_quiz "},
+      {root_ / "lessons/07_coalescing/a_no_contract/exercise.cu", ""},
+      {root_ / "lessons/07_coalescing/backup/exercise.hpp", ""},
+      {root_ / "lessons/07_coalescing/a_sums (copy)/exercise.hpp", ""},
+      {root_ / "lessons/07_coalescing/A_sums/exercise.hpp", ""},
+      {root_ / "lessons/07_coalescing/a_/exercise.hpp", ""},
+      {root_ / "lessons/07_coalescing/a_sums/a_deeper/exercise.hpp", ""},
+      {root_ / "lessons/08_no_lesson/a_sums/exercise.hpp", ""},
+  };
+  for (const auto& [file, problem] : cases) {
+    SCOPED_TRACE(file);
+    start_again();
+    put(file, "");
+    const std::string expected =
+        "02_vector_add 03_matrix_add 07_coalescing " + problem + "10_timing";
+    std::vector<Lesson> found;
+    for (const Lesson& lesson : find_lessons(root_, private_)) {
+      found.push_back(lesson);
+      for (const Lesson& one : find_practice(lesson)) found.push_back(one);
+    }
+    EXPECT_EQ(names_of(found), expected);
+    const std::string code = R"(for folder in $(exercises_in "$@"); do name_of "$folder"; done)";
+    EXPECT_EQ(in_one_line(shell("launcher/lessons.sh", code, {root_, private_}).output), expected);
+  }
+}
+
+TEST_F(Rules, WhatAPracticeProblemMayBeCalled) {
+  const std::string sums = "07_coalescing/b_column_sums";
+  for (const std::string& folder : {sums, std::string("03_matrix_add/a_timing")}) {
+    put(root_ / "lessons" / folder / "exercise.hpp", "");
+  }
+  const std::pair<std::string, std::string> cases[] = {
+      {"7b", sums},
+      {"07B", sums},
+      {"07b_column_sums", sums},
+      {"column-sums", sums},
+      {"lessons/" + sums, sums},
+      {root_ / "lessons" / sums / "exercise.hpp", sums},
+      {"7", "07_coalescing"},
+      {"lessons/07_coalescing", "07_coalescing"},
+      {"timing", "10_timing"},
+      {"7a", ""},
+      {"b", ""},
+  };
+  for (const auto& [name, folder] : cases) {
+    SCOPED_TRACE(name);
+    std::string by_runner;
+    try {
+      by_runner = course().find(name).folder();
+    } catch (const CommandError& error) {
+      EXPECT_EQ(error.exit_status(), kExitUsage);
+    }
+    EXPECT_EQ(by_runner, folder);
+    const std::string code = R"(lessons_called "$@" $(exercises_in "$2"))";
+    EXPECT_EQ(trim(shell("launcher/lessons.sh", code, {name, root_}).output), folder);
+  }
+}
+
 TEST_F(Rules, CMakeBuildsTheLessonsThatTheRunnerFinds) {
-  EXPECT_EQ(variable("LESSONS_OF_BUILD"), names_of(find_lessons(source_, {})))
+  EXPECT_EQ(variable("LESSONS_OF_BUILD"), names_of(Course(source_, source_, {}).exercises()))
       << "CTest sets that variable.";
 }
 

@@ -120,7 +120,8 @@ class WatchSession {
     const auto place = std::ranges::find(lessons, name, &Lesson::name) - lessons.begin();
     for (std::size_t step = 1; step <= lessons.size(); ++step) {
       const Lesson& lesson = lessons[(place + step) % lessons.size()];
-      if (&lesson != lesson_ && progress.standing(lesson) != Standing::passed) return &lesson;
+      if (lesson.name != lesson_->name && progress.standing(lesson) != Standing::passed)
+        return &lesson;
     }
     return nullptr;
   }

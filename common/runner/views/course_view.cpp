@@ -65,7 +65,7 @@ std::string lesson_list(const Course& course, const Progress& progress, const Le
     if (const std::string missing = lesson.missing_programs(); !missing.empty()) {
       entry += " (needs " + printable(missing) + ")";
     }
-    text += fmt::format("{} {}  {}\n", &lesson == current ? '>' : ' ', mark,
+    text += fmt::format("{} {}  {}\n", current && lesson.name == current->name ? '>' : ' ', mark,
                         clip(entry, terminal.columns - 11));
   }
   return text;

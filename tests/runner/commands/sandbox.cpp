@@ -7,16 +7,19 @@ Sandbox::Sandbox()
       root_(fs::canonical(scratch_.path()) / "mon cours d'été"),
       add_{"03_matrix_add", root_},
       multiply_{"04_matrix_multiply", root_} {
-  for (const Lesson& lesson : {add_, multiply_}) {
-    const Lesson original{lesson.name, Recipe(own_build_folder(), "toolchain").value("source")};
-    for (const auto part : {&Lesson::page, &Lesson::contract, &Lesson::starter, &Lesson::solution,
-                            &Lesson::solution_page}) {
-      put((lesson.*part)(), read_file((original.*part)()));
-    }
-    put(lesson.exercise(), read_file(original.starter()));
-    put(lesson.page().replace_filename("hints.md"),
-        "# Hints\n\n## Hint 1\n\nA question.\n\n## Hint 2\n\nA pointer.\n\n## Hint 3\n\nNearly.\n");
+  for (const Lesson& lesson : {add_, multiply_}) copy_from_course(lesson);
+}
+
+void Sandbox::copy_from_course(const Lesson& lesson) const {
+  Lesson original = lesson;
+  original.root = Recipe(own_build_folder(), "toolchain").value("source");
+  for (const auto part : {&Lesson::page, &Lesson::contract, &Lesson::starter, &Lesson::solution,
+                          &Lesson::solution_page}) {
+    put((lesson.*part)(), read_file((original.*part)()));
   }
+  put(lesson.exercise(), read_file(original.starter()));
+  put(lesson.page().replace_filename("hints.md"),
+      "# Hints\n\n## Hint 1\n\nA question.\n\n## Hint 2\n\nA pointer.\n\n## Hint 3\n\nNearly.\n");
 }
 
 Invocation Sandbox::command(std::vector<std::string> arguments) const {

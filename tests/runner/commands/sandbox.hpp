@@ -25,6 +25,9 @@ class Sandbox : public ::testing::Test {
   /// Copies lessons 03 and 04 with their starters, to a path with spaces and accents.
   Sandbox();
 
+  /// Copies the course's own lesson or practice problem of this name, with its starter.
+  void copy_from_course(const Lesson& lesson) const;
+
   /// Runs in the copy's root unless its folder is changed.
   Invocation command(std::vector<std::string> arguments) const;
   ProcessResult course(std::vector<std::string> arguments) const;

@@ -128,6 +128,19 @@ TEST_F(Watch, ChecksEachSaveAndTakesKeys) {
   EXPECT_FALSE(contains(shown_, "\033[0m"));
 }
 
+TEST_F(Watch, OffersPracticeAfterAPassAndThenGoesOnToTheNextLesson) {
+  copy_from_course({"03a_greyscale", root_, {}, add_.name});
+  put(add_.exercise(), read_file(add_.solution()));
+  start(true);
+  ASSERT_TRUE(shows("Press p to practise with 03a greyscale."));
+  press('p');
+  ASSERT_TRUE(shows("03a greyscale: not yet"));
+  press('n');
+  ASSERT_TRUE(shows("Checking 04 matrix multiply"));
+  press('q');
+  EXPECT_EQ(await_exit(), 0);
+}
+
 TEST_F(Watch, LeavesNothingRunningAfterASaveOrControlC) {
   start(false);
   const pid_t first = save_endless_answer();
