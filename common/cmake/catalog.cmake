@@ -2,6 +2,7 @@
 #   WARPWISE_LESSONS               the lessons, in order, as common/launcher/lessons.sh finds them
 #   WARPWISE_PRACTICE              the practice problems
 #   WARPWISE_EXERCISES             both
+#   WARPWISE_WHOLE_PROGRAMS        practice problems without a demo.cpp, whose answer has main()
 #   WARPWISE_SOLVED_LESSONS        exercises with a solution, which a hand-out or a private one may lack
 #   WARPWISE_LESSONS_WITH_NEEDS    lessons that need other programs; see common/launcher/needs.sh
 # WARPWISE_FOLDER_OF_<name> is the path below lessons/, solutions/ and tests/lessons/.
@@ -14,10 +15,10 @@ function(warpwise_find_exercises)
   # CMake runs again when the script changes, or when one of these files comes or goes.
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${finder}")
   file(GLOB_RECURSE files FOLLOW_SYMLINKS CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-       lessons/exercise.hpp lessons/needs.txt solutions/solution.cu)
+       lessons/exercise.hpp lessons/demo.cpp lessons/needs.txt solutions/solution.cu)
 
   set(lists WARPWISE_LESSONS WARPWISE_PRACTICE WARPWISE_EXERCISES WARPWISE_SOLVED_LESSONS
-            WARPWISE_LESSONS_WITH_NEEDS)
+            WARPWISE_WHOLE_PROGRAMS WARPWISE_LESSONS_WITH_NEEDS)
   foreach(list IN LISTS lists)
     set(${list} "")
   endforeach()
@@ -29,6 +30,9 @@ function(warpwise_find_exercises)
       list(APPEND WARPWISE_LESSONS ${name})
     else()
       list(APPEND WARPWISE_PRACTICE ${name})
+      if(NOT "lessons/${folder}/demo.cpp" IN_LIST files)
+        list(APPEND WARPWISE_WHOLE_PROGRAMS ${name})
+      endif()
     endif()
     if("solutions/${folder}/solution.cu" IN_LIST files)
       list(APPEND WARPWISE_SOLVED_LESSONS ${name})

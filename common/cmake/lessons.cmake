@@ -2,6 +2,7 @@
 include(common/cmake/bench.cmake)
 include(common/cmake/further_answers.cmake)
 include(common/cmake/other_programs.cmake)
+include(common/cmake/whole_programs.cmake)
 
 # The demo and the test program, with `answer` as the exercise.
 function(warpwise_add_programs lesson suffix answer)
@@ -13,10 +14,24 @@ function(warpwise_add_programs lesson suffix answer)
   target_link_libraries(${lesson}${suffix} PRIVATE ${code} ${lesson}_demo warpwise_startup)
 
   add_executable(${lesson}_test${suffix})
-  target_link_libraries(${lesson}_test${suffix} PRIVATE ${code} ${lesson}_checks warpwise_startup)
+  if(lesson IN_LIST WARPWISE_WHOLE_PROGRAMS)
+    warpwise_add_answer_beside(${lesson}_test${suffix} ${code})
+  else()
+    target_link_libraries(${lesson}_test${suffix} PRIVATE ${code})
+  endif()
+  target_link_libraries(${lesson}_test${suffix} PRIVATE ${lesson}_checks warpwise_startup)
 
   add_dependencies(${lesson}${suffix} warpwise_simulator)
   add_dependencies(${lesson}_test${suffix} warpwise_simulator)
+endfunction()
+
+function(warpwise_add_demo lesson source)
+  target_link_libraries(${lesson}_contract INTERFACE warpwise_support)
+  add_library(${lesson}_demo OBJECT EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${lesson}_demo PUBLIC ${lesson}_contract)
+  # With these, the simulator can name the demo's buffers and lines.
+  target_compile_options(${lesson}_demo PRIVATE -g1 -fno-optimize-sibling-calls)
+  warpwise_strict(${lesson}_demo)
 endfunction()
 
 # A lesson.cmake sees `lesson`, the name, and `lesson_folder`.
@@ -24,13 +39,11 @@ function(warpwise_add_lesson lesson)
   set(lesson_folder ${WARPWISE_FOLDER_OF_${lesson}})
   add_library(${lesson}_contract INTERFACE)
   target_include_directories(${lesson}_contract INTERFACE lessons/${lesson_folder})
-  target_link_libraries(${lesson}_contract INTERFACE warpwise_support)
-
-  add_library(${lesson}_demo OBJECT EXCLUDE_FROM_ALL lessons/${lesson_folder}/demo.cpp)
-  target_link_libraries(${lesson}_demo PUBLIC ${lesson}_contract)
-  # With these, the simulator can name the demo's buffers and lines.
-  target_compile_options(${lesson}_demo PRIVATE -g1 -fno-optimize-sibling-calls)
-  warpwise_strict(${lesson}_demo)
+  if(lesson IN_LIST WARPWISE_WHOLE_PROGRAMS)
+    warpwise_add_empty_demo(${lesson})
+  else()
+    warpwise_add_demo(${lesson} lessons/${lesson_folder}/demo.cpp)
+  endif()
 
   add_library(${lesson}_checks OBJECT EXCLUDE_FROM_ALL tests/lessons/${lesson_folder}/test.cpp)
   target_link_libraries(${lesson}_checks PUBLIC ${lesson}_contract warpwise_testing)
@@ -63,8 +76,13 @@ function(warpwise_add_lesson lesson)
     warpwise_add_bench(${lesson})
   endif()
 
-  warpwise_add_recipe(${lesson}_checks ${lesson}_checks)
-  warpwise_add_recipe(${lesson}_demo ${lesson}_demo)
+  foreach(base IN ITEMS ${lesson}_checks ${lesson}_demo)
+    if(lesson IN_LIST WARPWISE_WHOLE_PROGRAMS)
+      warpwise_add_program_recipe(${base} ${lesson}_contract)
+    else()
+      warpwise_add_recipe(${base} ${base})
+    endif()
+  endforeach()
 endfunction()
 
 file(GLOB exercises CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/lessons"

@@ -89,6 +89,20 @@ function(warpwise_add_recipe name base)
   file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/recipes/${name}.txt" CONTENT "${text}")
 endfunction()
 
+# The same for an answer that has its own main(), and may use only the target CONTRACT. Under test,
+# it is linked beside the program that is made of BASE.
+function(warpwise_add_program_recipe base contract)
+  set(text "whole_program=yes\n")
+  warpwise_recipe_lines(text include "$<TARGET_PROPERTY:${contract},INTERFACE_INCLUDE_DIRECTORIES>")
+  warpwise_link_closure(${contract})
+  warpwise_recipe_lines(text answer_link ${link_items})
+  warpwise_link_closure(${base} ${contract})
+  warpwise_recipe_lines(text link ${link_items})
+  add_custom_target(${base}_parts)
+  add_dependencies(${base}_parts warpwise_simulator ${link_targets})
+  file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/recipes/${base}.txt" CONTENT "${text}")
+endfunction()
+
 function(warpwise_write_toolchain_recipe)
   separate_arguments(cuda_flags UNIX_COMMAND "${CMAKE_CUDA_FLAGS}")
   separate_arguments(link_flags UNIX_COMMAND "${CMAKE_CXX_FLAGS} ${CMAKE_EXE_LINKER_FLAGS}")

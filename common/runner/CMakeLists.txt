@@ -1,5 +1,5 @@
-file(GLOB core CONFIGURE_DEPENDS system/*.cpp catalog/*.cpp toolchain/*.cpp judge/*.cpp views/*.cpp
-     bench/*.cpp explain/*.cpp)
+file(GLOB core CONFIGURE_DEPENDS system/*.cpp catalog/*.cpp toolchain/*.cpp toolchain/*/*.cpp
+     judge/*.cpp views/*.cpp bench/*.cpp explain/*.cpp)
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp main.cpp)
 set_source_files_properties(${core} PROPERTIES UNITY_GROUP core)
 set_source_files_properties(${commands} PROPERTIES UNITY_GROUP commands)

@@ -39,6 +39,13 @@ TestState& test_state();
 /// Takes the simulator's new records, and keeps the findings whose kind is not `allowed`.
 report::Report collect_records(const std::vector<std::string>& allowed = {});
 
+/// Keeps those of `findings` whose kind is not `allowed`.
+void keep_findings(const std::vector<report::Finding>& findings,
+                   const std::vector<std::string>& allowed);
+
+/// Notes the launches of the latest trial, for the messages about wrong values.
+void remember_launches(const report::Report& trial);
+
 /// Takes the simulator's new records, and keeps nothing.
 report::Report take_records();
 

@@ -62,6 +62,16 @@ cudaError_t finish_device_work() {
 
 }  // namespace
 
+void remember_launches(const report::Report& trial) {
+  TestState& state = test_state();
+  if (on_simulator()) state.launches = trial.launches.size();
+  state.last_launch.reset();
+  if (!trial.launches.empty()) {
+    const report::Launch& launch = trial.launches.back();
+    state.last_launch = Geometry{to_shape(launch.grid), to_shape(launch.block)};
+  }
+}
+
 Trial run_trial(const std::string& name, const std::function<void()>& answer,
                 const Allowed& allowed) {
   // A copy from pageable memory may return early, and the answer may use any stream.
@@ -88,12 +98,7 @@ Trial run_trial(const std::string& name, const std::function<void()>& answer,
   for (report::Finding& late : new_records().findings) {
     trial.findings.push_back(std::move(late));
   }
-  if (on_simulator()) state.launches = trial.launches.size();
-  state.last_launch.reset();
-  if (!trial.launches.empty()) {
-    const report::Launch& launch = trial.launches.back();
-    state.last_launch = Geometry{to_shape(launch.grid), to_shape(launch.block)};
-  }
+  remember_launches(trial);
 
   fail_on_error_finding();
   if (exception && trial.thrown) fail_with_reason_for(*trial.thrown, trial);

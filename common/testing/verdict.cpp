@@ -32,10 +32,10 @@ report::Report take_records() {
   return report::assemble(report::parse_records(simulator()->take_records()));
 }
 
-report::Report collect_records(const std::vector<std::string>& allowed) {
-  report::Report records = take_records();
+void keep_findings(const std::vector<report::Finding>& findings,
+                   const std::vector<std::string>& allowed) {
   std::vector<report::Finding>& kept = test_state().findings;
-  for (const report::Finding& finding : records.findings) {
+  for (const report::Finding& finding : findings) {
     if (std::find(allowed.begin(), allowed.end(), finding.kind) != allowed.end()) continue;
     // Each trial would repeat a warning with other numbers in it.
     const bool known = std::any_of(kept.begin(), kept.end(), [&](const report::Finding& other) {
@@ -44,6 +44,11 @@ report::Report collect_records(const std::vector<std::string>& allowed) {
     });
     if (!known) kept.push_back(finding);
   }
+}
+
+report::Report collect_records(const std::vector<std::string>& allowed) {
+  report::Report records = take_records();
+  keep_findings(records.findings, allowed);
   return records;
 }
 

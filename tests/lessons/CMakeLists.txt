@@ -24,7 +24,11 @@ foreach(lesson IN LISTS WARPWISE_EXERCISES)
 
   set(run_arguments ${script_arguments} "-DRUNNER=$<TARGET_FILE:warpwise_runner>")
   set(runs "")
-  if(checks)
+  if(checks AND lesson IN_LIST WARPWISE_WHOLE_PROGRAMS)
+    add_test(NAME ${lesson}_plain_nvcc COMMAND "${CMAKE_CUDA_COMPILER}" "-ccbin=${CMAKE_CXX_COMPILER}"
+             "${PROJECT_SOURCE_DIR}/solutions/${folder}/solution.cu" -o ${lesson}_plain_nvcc)
+    set_tests_properties(${lesson}_plain_nvcc PROPERTIES LABELS full)
+  elseif(checks)
     add_test(NAME ${lesson}_demo_check COMMAND "${CMAKE_COMMAND}" ${run_arguments}
              "-DWORK=${CMAKE_CURRENT_BINARY_DIR}/demos/${lesson}"
              -P "${CMAKE_CURRENT_SOURCE_DIR}/check_demo.cmake")

@@ -6,7 +6,7 @@ set(page_folder "${ROOT}/lessons/${FOLDER}")
 set(test_folder "${ROOT}/tests/lessons/${FOLDER}")
 
 foreach(part IN ITEMS
-    lessons/@/README.md lessons/@/exercise.hpp lessons/@/exercise.cu lessons/@/demo.cpp
+    lessons/@/README.md lessons/@/exercise.hpp lessons/@/exercise.cu
     lessons/@/hints.md solutions/@/solution.cu solutions/@/README.md
     tests/lessons/@/test.cpp tests/lessons/@/starter.cu tests/lessons/@/starter.expect)
   string(REPLACE @ ${FOLDER} part ${part})
@@ -72,7 +72,14 @@ foreach(answer IN LISTS wrong right ITEMS "${test_folder}/starter.expect")
     set(proves_demo TRUE)
   endif()
 endforeach()
-if(NOT proves_demo)
+if(NOT EXISTS "${page_folder}/demo.cpp")
+  # A practice problem without a demo is a whole program.
+  file(READ "${test_folder}/starter.cu" starter)
+  if(LESSON STREQUAL FOLDER OR NOT starter MATCHES "\nint main\\(")
+    message(SEND_ERROR "lessons/${FOLDER}/demo.cpp is missing.")
+  endif()
+  require_count("${page}" "\nnvcc " 1 "nvcc commands on its page")
+elseif(NOT proves_demo)
   message(SEND_ERROR "${LESSON} needs a wrong answer with a 'Demo:' line, to prove that its demo "
                      "checks its result.")
 endif()

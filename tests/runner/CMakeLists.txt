@@ -22,6 +22,7 @@ warpwise_add_suite(runner course_test Explain QUICK DrawsAWrongAnswer* NeverWrit
 warpwise_add_suite(runner course_test Watch QUICK ChecksEachSave*)
 warpwise_add_suite(runner course_test Bench QUICK WithoutAGpu* Refuses* Times* Table*)
 warpwise_add_suite(runner course_test Fairness FULL)
+warpwise_add_suite(runner course_test WholeProgram FULL)
 warpwise_add_suite(runner course_test Browser FULL)
 
 foreach(program IN ITEMS runner_test course_test)

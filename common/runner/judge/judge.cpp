@@ -16,8 +16,10 @@ namespace {
 constexpr const char* kInstructionBudget = "20000000";
 
 // The tests use larger inputs here, and waiting for the GPU keeps a core busy.
-constexpr Limits kGpuLimits{
-    .wall_seconds = 180, .memory_bytes = 16384 * kMebibyte, .output_bytes = 1024 * kMebibyte};
+constexpr Limits kGpuLimits{.wall_seconds = 180,
+                            .memory_bytes = 16384 * kMebibyte,
+                            .output_bytes = 1024 * kMebibyte,
+                            .counts_children = true};
 
 // One endless loop is enough: every later test would wait for it again.
 Next after_test_record(const report::Record* record) {
@@ -71,14 +73,15 @@ Limits simulator_limits(const JudgeOptions& options) {
   return {.wall_seconds = 12 * options.test_seconds,
           .cpu_seconds = options.test_seconds,
           .memory_bytes = kAnswerMemoryBytes,
-          .output_bytes = 32 * kMebibyte};
+          .output_bytes = 32 * kMebibyte,
+          .counts_children = true};
 }
 
 void set_test_environment(Environment& environment, bool trace) {
   // The verdict must not depend on what the learner's shell has set.
   for (const char* setting :
        {"GTEST_", "TESTBRIDGE_", "WARPWISE_GPUS=", "WARPWISE_CHECKS=", "WARPWISE_PRINTF_LIMIT=",
-        "WARPWISE_STACK_LIMIT=", "WARPWISE_SEALED="}) {
+        "WARPWISE_STACK_LIMIT=", "WARPWISE_MEMORY_LIMIT=", "WARPWISE_SEALED="}) {
     environment.unset_starting_with(setting);
   }
   environment.set("WARPWISE_BUDGET", kInstructionBudget);

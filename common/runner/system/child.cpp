@@ -46,6 +46,20 @@ void become(const Invocation& invocation, const std::vector<std::pair<int, int>>
           as_c_strings(invocation.environment.entries()).data());
 }
 
+double cpu_seconds_of(pid_t process, bool with_ended_children) {
+  // After the name in parentheses come eleven fields, then the user's and the kernel's ticks, and
+  // then the same for the children that the process has waited for.
+  std::string text = try_read_file(fmt::format("/proc/{}/stat", process)).value_or("");
+  std::size_t at = text.rfind(')');
+  for (int field = 0; field < 12 && at != std::string::npos; ++field) at = text.find(' ', at + 1);
+  if (at == std::string::npos) return 0;
+  char* next = text.data() + at;
+  double ticks = 0;
+  for (int field = 0; field < (with_ended_children ? 4 : 2); ++field)
+    ticks += std::strtod(next, &next);
+  return ticks / static_cast<double>(sysconf(_SC_CLK_TCK));
+}
+
 std::size_t resident_bytes_of(pid_t process) {
   const std::string text = try_read_file(fmt::format("/proc/{}/statm", process)).value_or("");
   const std::size_t at = text.find(' ');
@@ -113,26 +127,16 @@ void Child::send(int signal) const {
   if (!status_) kill(pid_, signal);
 }
 
-double Child::cpu_seconds() const {
-  // After the name in parentheses come eleven fields, then the user's and the kernel's ticks.
-  const std::string text = try_read_file(fmt::format("/proc/{}/stat", pid_)).value_or("");
-  std::size_t at = text.rfind(')');
-  for (int field = 0; field < 12 && at != std::string::npos; ++field) at = text.find(' ', at + 1);
-  if (at == std::string::npos) return 0;
-  char* next = nullptr;
-  const double user_ticks = std::strtod(text.c_str() + at, &next);
-  return (user_ticks + std::strtod(next, nullptr)) / static_cast<double>(sysconf(_SC_CLK_TCK));
-}
-
-std::size_t Child::resident_bytes() const { return resident_bytes_of(pid_); }
-
-std::size_t Child::group_resident_bytes() const {
-  if (!owns_group_) return resident_bytes();
-  std::size_t bytes = 0;
+Child::Usage Child::usage(bool with_children) const {
+  // The program comes first: a child that it waits for meanwhile is then not counted twice.
+  Usage used{cpu_seconds_of(pid_, with_children), resident_bytes_of(pid_)};
+  if (!with_children || !owns_group_) return used;
   for (const pid_t process : numbers_in("/proc")) {
-    if (getpgid(process) == pid_) bytes += resident_bytes_of(process);
+    if (process == pid_ || getpgid(process) != pid_) continue;
+    used.cpu_seconds += cpu_seconds_of(process, true);
+    used.resident_bytes += resident_bytes_of(process);
   }
-  return bytes;
+  return used;
 }
 
 }  // namespace warpwise::runner

@@ -44,11 +44,14 @@ class Child {
   std::optional<int> poll_status();
 
   void send(int signal) const;
-  double cpu_seconds() const;
-  std::size_t resident_bytes() const;
 
-  /// With the programs that it has started, unless it is interactive.
-  std::size_t group_resident_bytes() const;
+  struct Usage {
+    double cpu_seconds = 0;
+    std::size_t resident_bytes = 0;
+  };
+
+  /// The programs that an interactive one has started are never counted.
+  Usage usage(bool with_children) const;
 
  private:
   /// True if the program and all of its group ended within about two seconds.

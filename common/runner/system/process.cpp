@@ -101,7 +101,7 @@ class Supervisor {
       if (next == Next::stop) stop(Stop::requested, SIGKILL);
       if (next == Next::restart_clocks) {
         wall_start_ = seconds_now();
-        cpu_start_ = child_->cpu_seconds();
+        cpu_start_ = child_->usage(limits_.counts_children).cpu_seconds;
       }
     }
     const bool wanted = !meter_ || result_.stop != Stop::output;
@@ -112,8 +112,7 @@ class Supervisor {
     const auto over = [](auto used, auto limit) { return limit > 0 && used > limit; };
     const Stop excess = meter_ ? meter_->excess() : Stop::none;
     const std::size_t held_back = meter_ ? partial_record_.size() : 0;
-    const std::size_t resident =
-        limits_.memory_of_children ? child_->group_resident_bytes() : child_->resident_bytes();
+    const auto [cpu_seconds, resident] = child_->usage(limits_.counts_children);
     if (result_.stop != Stop::none) {
       if (seconds_now() - stopped_at_ > kSecondsForLastWords) send(SIGKILL);
     } else if (excess != Stop::none) {
@@ -122,7 +121,7 @@ class Supervisor {
       stop(Stop::memory, SIGALRM);
     } else if (over(output_bytes_ + held_back, limits_.output_bytes)) {
       stop(Stop::output, SIGALRM);
-    } else if (over(child_->cpu_seconds() - cpu_start_, limits_.cpu_seconds)) {
+    } else if (over(cpu_seconds - cpu_start_, limits_.cpu_seconds)) {
       stop(Stop::cpu_time, SIGALRM);
     } else if (over(seconds_now() - wall_start_, limits_.wall_seconds)) {
       stop(Stop::wall_time, SIGALRM);

@@ -17,9 +17,9 @@ struct Limits {
   double cpu_seconds = 0;
   std::size_t memory_bytes = 0;  ///< Resident, so that reserving address space costs nothing.
   std::size_t output_bytes = 0;
-  int processes = 0;                ///< Threads included. Needs a Meter, like the next.
-  std::size_t disk_bytes = 0;       ///< In the program's folder.
-  bool memory_of_children = false;  ///< The programs that it starts count towards its memory.
+  int processes = 0;             ///< Threads included. Needs a Meter, like the next.
+  std::size_t disk_bytes = 0;    ///< In the program's folder.
+  bool counts_children = false;  ///< The time and memory of what it starts are its own.
 };
 
 /// Why the runner stopped a program.

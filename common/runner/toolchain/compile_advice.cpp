@@ -43,6 +43,19 @@ std::string with_compile_advice(std::string message) {
   return message;
 }
 
+report::Finding with_program_advice(report::Finding failure) {
+  if (failure.message == "Nothing defines main.") {
+    failure.message =
+        "Your file has no main().\nThe answer to this problem is a whole program, so it needs a "
+        "function int main(), outside any namespace.";
+  } else if (failure.message.starts_with("support/")) {
+    failure.message +=
+        "\nThis program must build with plain nvcc, so it cannot use the course's support/ "
+        "headers. Write what you need of them yourself.";
+  }
+  return failure;
+}
+
 report::Finding with_build_advice(report::Finding failure) {
   if (failure.message.starts_with("main is defined")) {
     failure.message += "\nThe tests and the demo bring their own main(), so remove yours.";

@@ -14,4 +14,7 @@ std::string with_compile_advice(std::string message);
 /// `failure` of Program, with the advice that suits an answer to a lesson.
 report::Finding with_build_advice(report::Finding failure);
 
+/// Adds what to do, for an answer that must be a whole program.
+report::Finding with_program_advice(report::Finding failure);
+
 }  // namespace warpwise::runner

@@ -20,6 +20,8 @@ class Recipe {
   /// In order, without empty ones.
   std::vector<std::string> values(const std::string& key) const;
 
+  bool has(const std::string& key) const { return !values(key).empty(); }
+
   /// The first value. Throws CommandError if there is none.
   std::string value(const std::string& key) const;
 

@@ -30,7 +30,10 @@ Process& Process::get() {
 }
 
 device::System& Process::system() {
-  if (!system_) restart(startup_settings());
+  if (!system_) {
+    restart(startup_settings());
+    system_->provocation = startup_provocation();
+  }
   return *system_;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <limits>
@@ -33,12 +34,21 @@ std::uint64_t number_setting(const char* name, std::uint64_t fallback, std::uint
   return value;
 }
 
+const cards::Profile* with_memory_limit(const cards::Profile& card) {
+  static cards::Profile limited;
+  limited = card;
+  limited.memory_bytes =
+      std::min(card.memory_bytes, number_setting("WARPWISE_MEMORY_LIMIT", card.memory_bytes, 1));
+  return &limited;
+}
+
 device::Settings read_settings() {
   const std::string_view device = setting("WARPWISE_DEVICE");
   device::Settings settings{
       .profile = cards::find_profile(device.empty() ? cards::kDefaultProfile : device)};
   if (!settings.profile)
     refuse_setting("WARPWISE_DEVICE", device, "gpu or one of " + cards::profile_names());
+  settings.profile = with_memory_limit(*settings.profile);
   settings.devices = static_cast<int>(number_setting("WARPWISE_GPUS", 1, 1, device::kMostDevices));
   settings.checks = number_setting("WARPWISE_CHECKS", 1, 0, 1) != 0;
   settings.traces_writes = number_setting("WARPWISE_TRACE", 0, 0, 1) != 0;
@@ -54,6 +64,14 @@ device::Settings read_settings() {
 const device::Settings& startup_settings() {
   static const device::Settings settings = read_settings();
   return settings;
+}
+
+device::Provocation startup_provocation() {
+  const auto position = [](const char* name) {
+    return static_cast<int>(number_setting(name, 0, 0, std::numeric_limits<int>::max()));
+  };
+  return {.launches_until_refusal = position("WARPWISE_FAIL_LAUNCH"),
+          .kernels_until_fault = position("WARPWISE_FAIL_KERNEL")};
 }
 
 }  // namespace warpwise::process

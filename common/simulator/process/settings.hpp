@@ -2,11 +2,15 @@
 /// The simulator's `WARPWISE_*` environment variables.
 #pragma once
 
+#include "simulator/device/launches/provocation.hpp"
 #include "simulator/device/settings.hpp"
 
 namespace warpwise::process {
 
 /// Read once. A bad value ends the program with a message and status 2.
 const device::Settings& startup_settings();
+
+/// The launch and the kernel that are to fail. A bad value has the same effect.
+device::Provocation startup_provocation();
 
 }  // namespace warpwise::process

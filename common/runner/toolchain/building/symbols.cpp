@@ -1,4 +1,4 @@
-#include "runner/toolchain/symbols.hpp"
+#include "runner/toolchain/building/symbols.hpp"
 
 #include <algorithm>
 #include <set>

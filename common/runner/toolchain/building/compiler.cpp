@@ -1,0 +1,88 @@
+#include "runner/toolchain/building/compiler.hpp"
+
+#include <fmt/format.h>
+
+#include "runner/system/encoding.hpp"
+#include "runner/system/text.hpp"
+#include "runner/toolchain/diagnostics.hpp"
+
+namespace warpwise::runner {
+namespace {
+
+// A macro that nvcc's command line cannot carry goes through a header.
+Words macro_options(const std::vector<std::string>& defines, const fs::path& folder) {
+  Words options;
+  std::string header;
+  for (std::string define : defines) {
+    if (is_safe_for_nvcc(define)) {
+      options.push_back("-D" + define);
+      continue;
+    }
+    if (!contains(define, "=")) define += "=1";
+    header += fmt::format("#define {}\n", define.replace(define.find('='), 1, " "));
+  }
+  if (!header.empty()) {
+    write_file(folder / "command_line.h", header);
+    append(options, {"-include", "command_line.h"});
+  }
+  return options;
+}
+
+Words compiler_command(const ProgramRequest& request, const Recipe& recipe, const Tools& tools,
+                       StandIns& stand_ins) {
+  Words command = tools.toolchain().values("nvcc");
+  command.emplace_back(request.device_debug ? "-G" : "-lineinfo");
+  command.push_back(
+      fmt::format("-gencode=arch=compute_{0},code=compute_{0}", request.architecture));
+  if (request.openmp) command.emplace_back("-Xcompiler=-fopenmp");
+  if (recipe.has("module_linker")) command.emplace_back("-Xcompiler=-fPIC");
+  if (request.machine_code) append(command, tools.toolchain().values("machine_code"));
+  for (const fs::path& folder : request.include_folders) {
+    append(command, {"-I", stand_ins.for_folder(folder)});
+  }
+  for (const std::string& folder : recipe.values("include")) append(command, {"-I", folder});
+  append(command, macro_options(request.defines, tools.folder()));
+  return command;
+}
+
+// nvcc reads CUDA three times and plain C++ once. What fails here is compiled as CUDA after all.
+bool compiles_as_host_code(Words command, Tools& tools) {
+  command.emplace_back("--x=c++");
+  const ProcessResult result = tools.run_quietly(std::move(command));
+  if (result.succeeded()) tools.keep(result);
+  return result.succeeded();
+}
+
+void compile(Words command, const Source& source, const std::string& object, const Recipe& recipe,
+             Tools& tools, StandIns& stand_ins) {
+  std::string name = source.path;
+  const std::string bytes = source.text ? *source.text : try_read_file(source.path).value_or("");
+  // nvcc cannot read UTF-16.
+  if (source.text || !is_safe_for_nvcc(name) || declares_utf16(bytes)) {
+    name = stand_ins.for_source(source, plain_source(source.text ? bytes : read_file(source.path)));
+    append(command, {"-I", stand_ins.for_folder(source.path.parent_path())});
+  }
+  append(command, {"-c", name, "-o", object});
+  if (recipe.has("host_only") && compiles_as_host_code(command, tools)) return;
+  const ProcessResult result = tools.run(command);
+  if (result.succeeded()) return;
+  auto failure = first_compile_error(result.errors + result.output, name, bytes);
+  if (!failure) tools.blame("nvcc");
+  stand_ins.restore_paths(failure->locations);
+  throw BuildFailed{std::move(*failure)};
+}
+
+}  // namespace
+
+Words compile_sources(const ProgramRequest& request, const Recipe& recipe, Tools& tools,
+                      StandIns& stand_ins) {
+  const Words command = compiler_command(request, recipe, tools, stand_ins);
+  Words objects;
+  for (const Source& source : request.sources) {
+    objects.push_back(fmt::format("source_{}.o", objects.size() + 1));
+    compile(command, source, objects.back(), recipe, tools, stand_ins);
+  }
+  return objects;
+}
+
+}  // namespace warpwise::runner
