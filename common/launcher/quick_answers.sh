@@ -28,7 +28,12 @@ only_reads() {
 answer_without_building() {
   if [[ -x $2/$finished_runner ]]; then exec "$2/$finished_runner" "${@:3}"; fi
   say "Another command is still setting the course up, so this answer is a short one."
-  if [[ ${*:3} == list ]]; then exec bash "$1/common/launcher/lessons.sh" "$1"; fi
+  if [[ ${*:3} == list ]]; then
+    # shellcheck source=common/launcher/lessons.sh
+    source "$1/common/launcher/lessons.sh"
+    lessons_in "$1"
+    exit 0
+  fi
   echo "Usage: ./course [COMMAND]. $1/docs/commands.md describes each command and its options."
   # list with options was not answered.
   [[ $3 != list || " ${*:3} " =~ \ (-h|--help)\  ]] || exit 3

@@ -1,5 +1,6 @@
 #include "report/records.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -7,6 +8,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <tuple>
 
 #include "report/json.hpp"
 
@@ -68,6 +70,8 @@ Report assemble(std::vector<Record> records) {
 int record_descriptor() {
   static const int descriptor = [] {
     const char* variable = std::getenv(kDescriptorVariable);
+    const char* pipe = std::getenv(kPipeVariable);
+    if (!variable && pipe) return open(pipe, O_WRONLY | O_CLOEXEC);
     const std::string_view text = variable ? variable : "";
     int number = -1;
     std::from_chars(text.data(), text.data() + text.size(), number);
@@ -80,11 +84,14 @@ void append(const Record& record) { append_line(to_line(record)); }
 
 void append_line(std::string_view line) {
   if (record_descriptor() < 0) return;
+  // A pipe may mix a long write with those of another process.
+  const bool is_locked = std::getenv(kPipeVariable) && lockf(record_descriptor(), F_LOCK, 0) == 0;
   for (std::string_view rest = line; !rest.empty();) {
     const ssize_t written = write(record_descriptor(), rest.data(), rest.size());
-    if (written < 0 && errno != EINTR) return;
+    if (written < 0 && errno != EINTR) break;
     if (written > 0) rest.remove_prefix(written);
   }
+  if (is_locked) std::ignore = lockf(record_descriptor(), F_ULOCK, 0);
 }
 
 }  // namespace warpwise::report

@@ -16,6 +16,9 @@ namespace warpwise::report {
 /// Names the inherited file descriptor that records go to.
 inline constexpr const char* kDescriptorVariable = "WARPWISE_REPORT_FD";
 
+/// Without that descriptor, names a pipe that any number of processes open and write to.
+inline constexpr const char* kPipeVariable = "WARPWISE_REPORT_PIPE";
+
 /// Written once by a test program, before its first test.
 struct TestPlan {
   std::vector<std::string> tests;  ///< GoogleTest names, `Suite.Test`.
@@ -53,7 +56,7 @@ std::vector<Record> parse_records(std::string_view text);
 /// The findings, launches and spans among `records`.
 Report assemble(std::vector<Record> records);
 
-/// The descriptor named by #kDescriptorVariable, or -1.
+/// The descriptor that one of those two variables gives, or -1.
 int record_descriptor();
 
 /// Appends to record_descriptor(), if there is one.

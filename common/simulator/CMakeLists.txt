@@ -10,7 +10,7 @@ function(warpwise_add_layer name optimisation)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   add_library(warpwise_${name} OBJECT ${sources})
   target_include_directories(warpwise_${name} PUBLIC ..)
-  target_link_libraries(warpwise_${name} PRIVATE fmt::fmt)
+  target_link_libraries(warpwise_${name} PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
   target_compile_options(warpwise_${name} PRIVATE
     ${optimisation} -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
   set_target_properties(warpwise_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
@@ -42,6 +42,12 @@ target_include_directories(warpwise_fronts SYSTEM PRIVATE
 
 include(api/cudart/stubs.cmake)
 warpwise_write_stubs("${generated}/simulator/stubs.cpp")
+
+add_library(warpwise_redirect MODULE loader/redirect.cpp)
+target_include_directories(warpwise_redirect PRIVATE ..)
+target_compile_options(warpwise_redirect PRIVATE -O2 -fno-exceptions)
+target_link_options(warpwise_redirect PRIVATE LINKER:--as-needed)
+warpwise_strict(warpwise_redirect)
 
 add_library(warpwise_simulator SHARED "${generated}/simulator/stubs.cpp")
 target_link_libraries(warpwise_simulator PRIVATE

@@ -85,6 +85,7 @@ struct KernelStart {
   std::uint64_t shared_bytes = 0;
   int device = 0;
   int stream = 0;
+  bool has_lines = true;  ///< False if it was compiled with neither -lineinfo nor -G.
 };
 
 /// A warp of the running kernel, and the line it is on.

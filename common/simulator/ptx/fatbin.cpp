@@ -1,7 +1,9 @@
 #include "simulator/ptx/fatbin.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "simulator/ptx/module.hpp"
 
@@ -24,10 +26,16 @@ struct EntryHeader {
   std::uint32_t compressed_bytes;
   std::uint32_t unused[2];
   std::uint32_t architecture;
+  std::uint32_t name_offset;
+  std::uint32_t name_bytes;
+  std::uint64_t flags;
+  std::uint64_t reserved;
+  std::uint64_t unpacked_bytes;
 };
 
 constexpr std::uint32_t kFatbinMagic = 0xBA55ED50;
 constexpr std::uint16_t kPtxEntry = 1;
+constexpr std::uint64_t kLz4Flag = 0x2000;
 
 // Removes one header and its content from the front of `bytes`, and returns the content.
 template <class Header>
@@ -62,32 +70,37 @@ std::vector<FatbinPart> parts_of(std::string_view fatbin) {
   std::vector<FatbinPart> parts;
   while (!entries.empty()) {
     EntryHeader entry{};
+    const std::string_view whole = entries;
     const std::string_view content = take_section(entries, entry);
-    parts.push_back(
-        {content, entry.architecture, entry.kind == kPtxEntry, entry.compressed_bytes != 0});
+    const std::string_view name =
+        whole.substr(std::min(entry.name_offset, entry.header_bytes), entry.name_bytes);
+    parts.push_back({content, entry.architecture, entry.kind == kPtxEntry, name});
+    if (entry.compressed_bytes == 0) continue;
+    FatbinPart& part = parts.back();
+    part.content = content.substr(0, entry.compressed_bytes);
+    part.compression = (entry.flags & kLz4Flag) != 0 ? Compression::lz4 : Compression::zstd;
+    part.unpacked_bytes = entry.unpacked_bytes;
   }
   return parts;
 }
 
-std::string_view ptx_in(std::string_view fatbin) { return newest_ptx(parts_of(fatbin)); }
-
-std::string_view newest_ptx(const std::vector<FatbinPart>& parts) {
-  std::string_view best;
-  std::uint32_t best_architecture = 0;
-  bool saw_compressed = false;
+std::string ptx_for(const std::vector<FatbinPart>& parts, std::uint32_t architecture) {
+  const auto misfit = [&](const FatbinPart& part) {
+    const bool fits = part.architecture <= architecture;
+    return std::pair(!fits, fits ? architecture - part.architecture : part.architecture);
+  };
+  const FatbinPart* best = nullptr;
   for (const FatbinPart& part : parts) {
-    if (!part.is_ptx) continue;
-    if (part.is_compressed) {
-      saw_compressed = true;
-    } else if (part.architecture >= best_architecture) {
-      best = part.content.substr(0, part.content.find('\0'));
-      best_architecture = part.architecture;
-    }
+    if (part.is_ptx && (!best || misfit(part) <= misfit(*best))) best = &part;
   }
-  if (!best.empty()) return best;
-  throw ReadError(saw_compressed
-                      ? "the PTX is compressed; compile with -Xfatbin -compress=false"
-                      : "it holds no PTX; compile with -gencode arch=compute_75,code=compute_75");
+  if (!best) {
+    throw ReadError(
+        "it holds machine code but no PTX. Give nvcc -arch=sm_75, or add -gencode "
+        "arch=compute_75,code=compute_75. In CMake, set CMAKE_CUDA_ARCHITECTURES to 75");
+  }
+  std::string text = decompress(best->compression, best->content, best->unpacked_bytes);
+  text.erase(std::min(text.find('\0'), text.size()));
+  return text;
 }
 
 }  // namespace warpwise::ptx

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "simulator/ptx/decompression.hpp"
+
 namespace warpwise::ptx {
 
 /// PTX or machine code for one architecture.
@@ -14,7 +16,9 @@ struct FatbinPart {
   std::string_view content;
   std::uint32_t architecture = 0;
   bool is_ptx = false;
-  bool is_compressed = false;
+  std::string_view source;  ///< The name of its source file, if that is recorded.
+  Compression compression = Compression::none;
+  std::uint64_t unpacked_bytes = 0;
 };
 
 /// The whole fatbin that begins at `start`, by the size in its header.
@@ -24,11 +28,8 @@ std::string_view fatbin_at(const void* start);
 /// @throws ReadError if `fatbin` is damaged.
 std::vector<FatbinPart> parts_of(std::string_view fatbin);
 
-/// The PTX text for the newest architecture. @throws ReadError if all PTX is compressed or absent.
-std::string_view newest_ptx(const std::vector<FatbinPart>& parts);
-
-/// The PTX text in `fatbin` for the newest architecture it has.
-/// @throws ReadError if it is damaged or holds no uncompressed PTX.
-std::string_view ptx_in(std::string_view fatbin);
+/// The newest PTX that a card of this `architecture` can run, or else the oldest.
+/// @throws ReadError if there is no PTX, or it is damaged.
+std::string ptx_for(const std::vector<FatbinPart>& parts, std::uint32_t architecture);
 
 }  // namespace warpwise::ptx

@@ -26,8 +26,9 @@ void bind_every_function(const ptx::Module& module) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   std::string_view bytes(reinterpret_cast<const char*>(data), size);
   try {
-    if (bytes.starts_with("\x50\xed")) bytes = ptx::ptx_in(bytes);
-    bind_every_function(ptx::parse(bytes));
+    const bool is_fatbin = bytes.starts_with("\x50\xed");
+    bind_every_function(
+        ptx::parse(is_fatbin ? ptx::ptx_for(ptx::parts_of(bytes), 90) : std::string(bytes)));
   } catch (const ptx::ReadError&) {
     return 0;
   } catch (const std::bad_alloc&) {

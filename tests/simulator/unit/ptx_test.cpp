@@ -121,20 +121,34 @@ TEST(PtxReader, RefusesEveryTruncationOfAFunction) {
     EXPECT_NE(refusal(parse, kHeader + function.substr(0, size)), "no error") << size;
 }
 
-TEST(FatbinReader, ChoosesTheNewestReadablePtx) {
+std::string ptx_in(std::string_view fatbin) { return ptx_for(parts_of(fatbin), 90); }
+
+TEST(FatbinReader, ChoosesTheNewestPtxThatTheCardCanRun) {
   const std::string fatbin = fatbin_of({{"old", 75},
                                         {std::string("new\0\0", 5), 86},
                                         {"middle", 80},
                                         {"machine code", 90, false},
-                                        {"packed", 90, true, true}});
+                                        {"too new", 100}});
   EXPECT_EQ(ptx_in(fatbin), "new");
+  EXPECT_EQ(ptx_for(parts_of(fatbin), 80), "middle");
+  EXPECT_EQ(ptx_in(fatbin_of({{"newest", 120}, {"newer", 100}})), "newer");
   const std::string followed = fatbin + "other data";
   EXPECT_EQ(fatbin_at(followed.data()), fatbin);
 }
 
+TEST(FatbinReader, UnpacksBothKindsOfCompression) {
+  // Each holds the three bytes as they are.
+  const std::string lz4 = "\x30ptx", zstd("\x28\xB5\x2F\xFD\x20\x03\x19\0\0ptx", 12);
+  EXPECT_EQ(decompress(Compression::lz4, lz4, 3), "ptx");
+  EXPECT_EQ(decompress(Compression::zstd, zstd, 3), "ptx");
+  for (const std::uint64_t bytes : {2ULL, 4ULL, 1ULL << 40}) {
+    EXPECT_THROW(decompress(Compression::lz4, lz4, bytes), ReadError);
+    EXPECT_THROW(decompress(Compression::zstd, zstd, bytes), ReadError);
+  }
+  EXPECT_THROW(ptx_in(fatbin_of({{"x", 75, true, true}})), ReadError);
+}
+
 TEST(FatbinReader, NamesTheMissingCompilerFlag) {
-  EXPECT_NE(refusal(ptx_in, fatbin_of({{"x", 75, true, true}})).find("-compress=false"),
-            std::string::npos);
   EXPECT_NE(refusal(ptx_in, fatbin_of({{"x", 75, false}})).find("code=compute_75"),
             std::string::npos);
 }

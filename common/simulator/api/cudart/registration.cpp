@@ -2,6 +2,7 @@
 // them.
 #include "simulator/api/cudart/front.hpp"
 #include "simulator/device/modules/variables.hpp"
+#include "simulator/device/system.hpp"
 #include "simulator/process/process.hpp"
 
 using namespace warpwise::cudart;
@@ -38,9 +39,9 @@ extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
   const std::lock_guard lock(Process::get().mutex);
-  Process::get().system();  // From here on, a crash is a finding.
+  const System& system = Process::get().system();  // From here on, a crash is a finding.
   return reinterpret_cast<void**>(&Process::get().registry.modules.emplace_back(
-      fatbins_of(*static_cast<FatbinWrapper*>(wrapper))));
+      fatbins_of(*static_cast<FatbinWrapper*>(wrapper)), system.profile().architecture()));
 }
 
 // A module is read when it is first used, and stays for as long as the program runs.

@@ -211,6 +211,7 @@ Job kernel_job(Call& call, const Kernel& kernel, const LaunchShape& shape, void*
       .resident_blocks =
           multiprocessors *
           kernel.blocks_per_multiprocessor(shape.block.count(), shape.dynamic_shared_bytes, false)};
+  launch.start.has_lines = !kernel.symbol.module->parsed().files.empty();
   call.require(arguments != nullptr || routine.parameters.empty(),
                "the kernel's arguments are missing");
   for (std::size_t i = 0; i < routine.parameters.size(); ++i) {

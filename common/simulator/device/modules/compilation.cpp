@@ -63,7 +63,7 @@ DeviceCode compile_fatbin(Host& host, std::string_view fatbin, int architecture)
   std::erase_if(parts, [&](const ptx::FatbinPart& part) {
     return part.architecture > card || (!part.is_ptx && part.architecture / 10 != card / 10);
   });
-  if (!parts.empty()) return compile_ptx(host, ptx::newest_ptx(parts), architecture);
+  if (!parts.empty()) return compile_ptx(host, ptx::ptx_for(parts, card), architecture);
   return {.error = Error::no_kernel_image_for_device,
           .reason = fmt::format("the fatbin has neither a cubin nor PTX that fits sm_{}", card)};
 }
@@ -87,7 +87,7 @@ DeviceCode compile_code(Call& call, std::string_view code) {
 std::string read_code_file(Call& call, const char* path) {
   call.require(path != nullptr, "the file's name is null");
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path, "rb"), std::fclose);
-  struct stat status{};
+  struct stat status {};
   call.require(file && fstat(fileno(file.get()), &status) == 0,
                fmt::format("it cannot open \"{}\"", path), Error::file_not_found);
   call.require(!S_ISDIR(status.st_mode), fmt::format("\"{}\" is a folder", path),

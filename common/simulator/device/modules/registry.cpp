@@ -1,13 +1,17 @@
 #include "simulator/device/modules/registry.hpp"
 
 #include <charconv>
-#include <exception>
 
 #include "simulator/ptx/fatbin.hpp"
 #include "simulator/ptx/linker.hpp"
 
 namespace warpwise::device {
 namespace {
+
+// nvcc links this library of NVIDIA's into every program that has separate compilation.
+bool is_device_runtime(const std::vector<ptx::FatbinPart>& parts) {
+  return !parts.empty() && parts[0].source.ends_with("cuda_device_runtime.cu");
+}
 
 // With --compile-only, ptxas reports on every kernel of the file.
 int registers_in(const std::vector<std::string>& report, const std::string& kernel) {
@@ -26,20 +30,14 @@ int registers_in(const std::vector<std::string>& report, const std::string& kern
 
 }  // namespace
 
-// nvcc links NVIDIA's device runtime into every such program, and that has no PTX to read.
-std::vector<std::string_view> Module::texts() const {
-  if (fatbins_.empty()) return {ptx_};
-  std::vector<std::string_view> texts;
-  std::exception_ptr first_error;
+const std::vector<std::string>& Module::texts() {
+  if (!texts_.empty()) return texts_;
+  std::vector<std::string> texts;
   for (const void* fatbin : fatbins_) {
-    try {
-      texts.push_back(ptx::ptx_in(ptx::fatbin_at(fatbin)));
-    } catch (const ptx::ReadError&) {
-      if (!first_error) first_error = std::current_exception();
-    }
+    const std::vector<ptx::FatbinPart> parts = ptx::parts_of(ptx::fatbin_at(fatbin));
+    if (!is_device_runtime(parts)) texts.push_back(ptx::ptx_for(parts, architecture_));
   }
-  if (texts.empty()) std::rethrow_exception(first_error);
-  return texts;
+  return texts_ = std::move(texts);
 }
 
 const ptx::Module& Module::parsed() {

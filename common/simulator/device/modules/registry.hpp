@@ -2,6 +2,7 @@
 /// The device code that the program registered before `main` or loaded later.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <map>
 #include <optional>
@@ -19,8 +20,10 @@ inline constexpr int kOldestCompiledFor = 75;
 /// The device code of one translation unit or library, or of several units that were linked.
 class Module {
  public:
-  explicit Module(std::vector<const void*> fatbins) : fatbins_(std::move(fatbins)) {}
-  explicit Module(std::string ptx) : ptx_(std::move(ptx)) {}
+  /// The fatbins are read on first use. `architecture` is the card's, and chooses among their PTX.
+  Module(std::vector<const void*> fatbins, int architecture)
+      : fatbins_(std::move(fatbins)), architecture_(std::max(architecture, kOldestCompiledFor)) {}
+  explicit Module(std::string ptx) : texts_{std::move(ptx)} {}
 
   /// @throws ptx::ReadError
   const ptx::Module& parsed();
@@ -34,10 +37,11 @@ class Module {
   const events::Place* unloaded_at = nullptr;
 
  private:
-  std::vector<std::string_view> texts() const;
+  const std::vector<std::string>& texts();
 
   std::vector<const void*> fatbins_;
-  std::string ptx_;
+  int architecture_ = 0;
+  std::vector<std::string> texts_;
   std::optional<ptx::Module> parsed_;
   std::map<std::pair<std::string, int>, int> registers_;
 };

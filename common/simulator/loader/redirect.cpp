@@ -1,0 +1,100 @@
+// nvcc links the runtime statically by default, and preloading cannot replace that. So `course
+// exec` names this library in LD_AUDIT. The dynamic linker shows it each executable and library
+// before any of their code runs, and it makes their own copies of the runtime's functions jump to
+// the simulator.
+#include <link.h>
+
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+
+#include "simulator/loader/elf_file.hpp"
+
+namespace warpwise::loader {
+namespace {
+
+constexpr int kCannotJudge = 3;
+constexpr const char* kSimulatorName = "/libwarpwise_simulator.so";
+
+#ifdef __x86_64__
+constexpr unsigned char kJump[] = {0xFF, 0x25, 0, 0, 0, 0};  // jmp *0(%rip)
+#else
+constexpr unsigned char kJump[] = {0x50, 0, 0, 0x58, 0, 0x02, 0x1F, 0xD6};  // ldr x16, .+8; br x16
+#endif
+constexpr std::size_t kPatchBytes = sizeof kJump + sizeof(std::uintptr_t);
+constexpr std::size_t kFunctionAlignment = 16;
+
+const link_map* program = nullptr;
+const link_map* simulator = nullptr;
+
+const char* path_of(const link_map& object) {
+  return &object == program ? "/proc/self/exe" : object.l_name;
+}
+
+bool has_own_runtime(const ElfFile& file) {
+  bool found = false;
+  file.for_each_function(SHT_SYMTAB, [&](const char* name, const Elf64_Sym& /*symbol*/) {
+    found |= std::strcmp(name, "__cudaRegisterFatBinary") == 0;
+  });
+  return found;
+}
+
+void write_jump(std::uintptr_t from, std::uintptr_t to) {
+  const std::uintptr_t page = from - from % sysconf(_SC_PAGESIZE);
+  const auto protect = [&](int access) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    if (mprotect(reinterpret_cast<void*>(page), from + kPatchBytes - page, access) == 0) return;
+    std::perror("warpwise: cannot replace the program's CUDA runtime; link with -cudart shared");
+    _exit(kCannotJudge);
+  };
+  auto* code = reinterpret_cast<char*>(from);  // NOLINT(performance-no-int-to-ptr)
+  protect(PROT_READ | PROT_WRITE);
+  std::memcpy(code, kJump, sizeof kJump);
+  std::memcpy(code + sizeof kJump, &to, sizeof to);
+  protect(PROT_READ | PROT_EXEC);
+  __builtin___clear_cache(code, code + kPatchBytes);
+}
+
+void redirect_runtime_of(const link_map& object) {
+  const ElfFile file(path_of(object));
+  if (!has_own_runtime(file)) return;
+  const ElfFile replacements(simulator->l_name);
+  file.for_each_function(SHT_SYMTAB, [&](const char* name, const Elf64_Sym& own) {
+    if (std::strncmp(name + std::strspn(name, "_"), "cuda", std::strlen("cuda")) != 0) return;
+    // A shorter function is followed by padding.
+    if (own.st_size < kPatchBytes && own.st_value % kFunctionAlignment != 0) return;
+    replacements.for_each_function(SHT_DYNSYM, [&](const char* other, const Elf64_Sym& ours) {
+      if (std::strcmp(name, other) != 0) return;
+      write_jump(object.l_addr + own.st_value, simulator->l_addr + ours.st_value);
+    });
+  });
+}
+
+bool is_simulator(const link_map& object) {
+  const char* name = std::strrchr(object.l_name, '/');
+  return name && std::strcmp(name, kSimulatorName) == 0;
+}
+
+}  // namespace
+}  // namespace warpwise::loader
+
+extern "C" {
+
+unsigned la_version(unsigned /*version*/) { return 1; }
+
+// The program comes first, and the simulator, which is preloaded, before any other library.
+unsigned la_objopen(link_map* object, Lmid_t name_space, std::uintptr_t* /*cookie*/) {
+  using namespace warpwise::loader;
+  if (name_space != LM_ID_BASE) return 0;
+  if (!program) {
+    program = object;
+  } else if (simulator) {
+    redirect_runtime_of(*object);
+  } else if (is_simulator(*object)) {
+    simulator = object;
+    redirect_runtime_of(*program);
+  }
+  return 0;
+}
+
+}  // extern "C"
