@@ -49,6 +49,9 @@ target_compile_options(warpwise_redirect PRIVATE -O2 -fno-exceptions)
 target_link_options(warpwise_redirect PRIVATE LINKER:--as-needed)
 warpwise_strict(warpwise_redirect)
 
+# The libraries in lib/stand_ins, which have the names of NVIDIA's and are built on first use.
+add_custom_target(warpwise_stand_ins)
+
 add_library(warpwise_simulator SHARED "${generated}/simulator/stubs.cpp")
 target_link_libraries(warpwise_simulator PRIVATE
   ${WARPWISE_SIMULATOR_LAYERS} warpwise_report fmt::fmt "${WARPWISE_LIBDW}" ${CMAKE_DL_LIBS})
