@@ -66,8 +66,8 @@ void print_summary(const GradeSheet& sheet, const GradeOptions& options, const R
     for (const LessonGrade& lesson : grade.lessons) {
       if (lesson.review.empty() || std::exchange(previous, lesson.review) == lesson.review)
         continue;
-      fmt::print(stream, "Review {}, lesson {} ({}): {}\n", grade.student.name,
-                 lesson.lesson.number(), lesson.status, lesson.review);
+      fmt::print(stream, "Review {}, {} ({}): {}\n", grade.student.name, lesson.lesson.mention(),
+                 lesson.status, lesson.review);
     }
   }
   fmt::print(stream, "Students: {}. Mean score: {} of {}. Seed: {}.\n", sheet.students.size(),
@@ -96,7 +96,7 @@ void publish_grades(GradeSheet& sheet, const GradeOptions& options, const Record
 int grade(const Course& plain, const GradeOptions& options) {
   const Roster roster = require_roster(options);
   const Course course = plain.with_private(options.private_folder);
-  const std::vector<Lesson> lessons = course.select(options.lessons);
+  const std::vector<Lesson> lessons = course.select(options.lessons, options.practice);
   const fs::path book_folder = record_book_folder(options);
   const Confinement confinement(course, {options.folder, book_folder});
   confinement.require_bubblewrap(options.allow_unconfined);

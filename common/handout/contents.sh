@@ -10,17 +10,26 @@ frame_parts=(course CMakeLists.txt CMakePresets.json environment.yml LICENSE .gi
 learner_pages=(docs/site docs/explore docs/benchmarks.svg docs/{hardware,reference-card}.md
   docs/hardware_{cpu_and_gpu,latency_hiding,memory,simt,sm}.svg
   docs/{architecture,benchmarks,commands,explain,glossary,setup,simulator,troubleshooting}.md)
-answer_pattern='^solutions/|^tests/lessons/[^/]+/(wrong/|right/|starter\.expect$)|\.patch$'
+answer_pattern="^solutions/|^tests/lessons/$folder_pattern/(wrong/|right/|starter\.expect$)|\.patch$"
 
 # without_answers < LIST
 without_answers() { grep -v -E "$answer_pattern" || true; }
 
-# without_attempts ROOT LESSON < LIST: whoever makes a hand-out may have worked on the exercises.
-# So exercise.cu stays behind, and so does any other CUDA file that the lesson never mentions.
+# is_compiled ROOT FILE: a whole program is built by hand, often in its problem's folder.
+is_compiled() {
+  [[ $2 =~ ^lessons/[^/]+/[a-z]_[^/]+/ ]] || return 1
+  local start
+  read -r -n 4 start <"$1/$2" || true
+  [[ $2 == */build/* || $start == $'\177ELF' ]]
+}
+
+# without_attempts ROOT FOLDER < LIST: whoever makes a hand-out may have worked on the exercises.
+# So every exercise.cu stays behind. So does what was compiled from one, and any other CUDA file that
+# the lesson never mentions.
 without_attempts() {
   local file tests=$1/tests/lessons/$2
   while IFS= read -r file; do
-    [[ $file != "lessons/$2/exercise.cu" ]] || continue
+    if [[ $file == lessons/*/exercise.cu ]] || is_compiled "$1" "$file"; then continue; fi
     if [[ $file == lessons/*.cu* && $file != *.cuh ]] && ! grep -qswF -- "${file##*/}" \
       "$1/lessons/$2"/{README.md,exercise.hpp,demo.cpp} "$tests"/{lesson.cmake,starter.cu}; then
       echo "Left out, since its lesson never mentions it: $1/$file" >&2
@@ -30,18 +39,26 @@ without_attempts() {
   done
 }
 
-# is_needed_by_tests TREE LESSON PATH
+# includes_of_tests TREE FOLDER: the lines that may include a file of its tests. A practice problem's
+# tests reach their lesson's files only through "../".
+includes_of_tests() {
+  own_files "$1" "$2" "$1" | grep '^tests/' |
+    (cd "$1" && xargs -r -d '\n' grep -hs '^ *# *include') || true
+  grep -rhs '^ *# *include *"\.\./' "$1/tests/lessons/$2"
+}
+
+# is_needed_by_tests TREE FOLDER PATH
 is_needed_by_tests() {
   local tests=tests/lessons/$2 name=${3##*/}
   [[ -e $1/$3 || $3 =~ ^$tests/(test\.cpp|starter\.cu|lesson\.cmake)$ ]] ||
     is_named_by_cmake "$name" "$1/$tests/lesson.cmake" ||
-    grep -qF -e "\"$name\"" -e "/$name\"" < <(grep -rhs '^ *# *include' "$1/$tests")
+    grep -qF -e "\"$name\"" -e "/$name\"" < <(includes_of_tests "$1" "$2")
 }
 
-# add_private_tests PRIVATE LESSON TREE: only what the visible tests cannot be built without.
+# add_private_tests PRIVATE FOLDER TREE: only what the visible tests cannot be built without.
 add_private_tests() {
   local file waiting hidden
-  mapfile -t hidden < <(files_in "$1" "tests/lessons/$2" | without_answers)
+  mapfile -t hidden < <(own_files "$@" | grep '^tests/' | without_answers)
   while waiting=("${hidden[@]}") && hidden=(); do
     for file in "${waiting[@]}"; do
       if is_needed_by_tests "$3" "$2" "$file"; then
@@ -56,31 +73,44 @@ add_private_tests() {
   for file in "${hidden[@]}"; do echo "Private, and kept hidden: $file"; done
 }
 
-# add_private_lesson PRIVATE LESSON TREE. A private solution is never handed out.
-add_private_lesson() {
+# add_private_files PRIVATE FOLDER TREE. A private solution is never handed out.
+add_private_files() {
+  local pages
+  [[ $(own_files "$@") ]] || return 0
   make_way_for_overlay "$@"
-  if [[ -f $1/solutions/$2/solution.cu ]]; then rm -rf "$3/solutions/$2"; fi
-  files_in "$1" "lessons/$2" | without_attempts "$1" "$2" | copy_files "$1" "$3"
-  if [[ -d $1/lessons/$2 ]]; then echo "Private, and handed out: lessons/$2"; fi
+  if [[ -f $1/solutions/$2/solution.cu ]]; then
+    own_files "$3" "$2" "$1" | sed -n '\#^solutions/#p' | (cd "$3" && xargs -r -d '\n' rm --)
+  fi
+  pages=$(own_files "$@" | sed -n '\#^lessons/#p')
+  if [[ $pages ]]; then
+    without_attempts "$1" "$2" <<<"$pages" | copy_files "$1" "$3"
+    echo "Private, and handed out: lessons/$2"
+  fi
   add_private_tests "$@"
 }
 
 # gather COURSE PRIVATE SOLUTIONS TREE LESSON...: PRIVATE may be empty; SOLUTIONS is yes or no.
+# Each lesson brings its practice problems.
 gather() {
-  local course=$1 private=$2 tree=$4 lesson filter=cat
+  local course=$1 private=$2 tree=$4 lesson folder folders filter=cat
   local pages=(docs tests/lessons/{check_files.cmake,check_excerpts.cmake,make_patch.sh})
   if [[ $3 == no ]]; then pages=("${learner_pages[@]}") filter=without_answers; fi
-  shift 4
+  mapfile -t folders < <(for lesson in "${@:5}"; do
+    problems_of "$lesson" "$course" ${private:+"$private"}
+    echo "$lesson" # Last, since its problems' tests may need its files.
+  done)
   {
     files_in "$course" "${frame_parts[@]}" "${pages[@]}"
-    for lesson in "$@"; do lesson_files "$course" "$lesson" | without_attempts "$course" "$lesson"; done
+    for folder in "${folders[@]}"; do
+      own_files "$course" "$folder" "$course" | without_attempts "$course" "$folder"
+    done
   } | "$filter" | copy_files "$course" "$tree"
   chmod +x "$tree/course"
-  for lesson in "$@"; do
-    if [[ $private ]]; then add_private_lesson "$private" "$lesson" "$tree"; fi
-    [[ -f $tree/tests/lessons/$lesson/starter.cu ]] ||
-      give_up "$course/tests/lessons/$lesson/starter.cu is missing."
-    cp "$tree/tests/lessons/$lesson/starter.cu" "$tree/lessons/$lesson/exercise.cu"
+  for folder in "${folders[@]}"; do
+    if [[ $private ]]; then add_private_files "$private" "$folder" "$tree"; fi
+    [[ -f $tree/tests/lessons/$folder/starter.cu ]] ||
+      give_up "$course/tests/lessons/$folder/starter.cu is missing."
+    cp "$tree/tests/lessons/$folder/starter.cu" "$tree/lessons/$folder/exercise.cu"
   done
   find "$tree" -type d -empty -delete
 }
@@ -95,12 +125,22 @@ page_rows() {
   done
 }
 
+# lesson_rows TREE: each lesson, with its practice problems as a list inside the list.
+lesson_rows() {
+  local folder
+  while IFS= read -r folder; do
+    [[ -f $1/lessons/$folder/README.md ]] || continue
+    if [[ $folder == */* ]]; then printf '  '; fi
+    page_rows "$1" "$1/lessons/$folder/README.md"
+  done < <(exercises_in "$1")
+}
+
 # write_readme TREE. The project's own quotes an answer, and lists every lesson.
 write_readme() {
   {
     cat "$1/common/handout/readme_head.md"
     printf '\n## The lessons\n\n'
-    page_rows "$1" "$1"/lessons/*/README.md
+    lesson_rows "$1"
     printf '\n## The manual\n\n'
     page_rows "$1" "$1"/docs/*.md
   } >"$1/README.md"

@@ -53,8 +53,27 @@ read_checksums() {
   done < <(cd "$2" && sha256sum --zero -- "${readable[@]}")
 }
 
-# lesson_files ROOT LESSON
+# The place of a lesson or of a practice problem, below lessons/, solutions/ or tests/lessons/.
+# shellcheck disable=SC2034 # Those who source this file use it.
+folder_pattern='[^/]+(/[a-z]_[^/]+)?'
+
+# lesson_files ROOT LESSON: with those of its practice problems.
 lesson_files() { files_in "$1" "lessons/$2" "solutions/$2" "tests/lessons/$2"; }
+
+# problems_of LESSON ROOT...: the folders of its practice problems.
+problems_of() {
+  local folder
+  while IFS= read -r folder; do
+    [[ $folder != "$1"/* ]] || echo "$folder"
+  done < <(practice_in "${@:2}")
+}
+
+# own_files ROOT FOLDER TREE: ROOT's files of a lesson or of a practice problem. Those of a lesson's
+# problems are left out, whether ROOT or TREE has their contracts.
+own_files() {
+  lesson_files "$1" "$2" |
+    { grep -vFf <(problems_of "$2" "$1" "$3" | sed 's#.*#s/&/#') || true; }
+}
 
 # is_within PATH FOLDER: both without links.
 is_within() { [[ $1/ == "$2"/* ]]; }

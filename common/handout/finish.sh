@@ -21,7 +21,7 @@ keep() {
 }
 
 is_there() { [[ -e $copy/$1 || -L $copy/$1 ]]; }
-is_exercise() { [[ $1 =~ ^lessons/[^/]+/exercise\.cu$ ]]; }
+is_exercise() { [[ $1 =~ ^lessons/$folder_pattern/exercise\.cu$ ]]; }
 
 # An editor's CRLF is no change of the student's.
 is_untouched() {

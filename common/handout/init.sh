@@ -21,7 +21,8 @@ usage="Make a working copy for students, or update one
 Usage: ./course init DIR [--lessons 1-13] [--no-solutions] [--private DIR]
        ./course init [DIR] --update [--from NEW] [OPTIONS]
 
-  --lessons LIST   Only these, as in 1-13,15. With --update: these as well
+  --lessons LIST   Only these, as in 1-13,15, each with its practice problems.
+                   With --update: these as well
   --no-solutions   Leave out everything that gives an answer away
   --solutions      With --update: add the solutions
   --private DIR    Add the private lessons and visible tests in this folder
@@ -121,10 +122,15 @@ find_origin() {
 
 # Sets lessons, extent, solutions and has_private from the options, the source and the copy.
 decide_contents() {
-  local offered chosen='' had=''
+  local offered problems chosen='' had=''
   mapfile -t offered < <(lessons_in "$root" ${private:+"$private"})
   extent=all has_private=${private:+yes}
-  if [[ $selection ]]; then chosen=$(select_lessons "$selection" "$root" "${offered[@]}") extent=some; fi
+  if [[ $selection ]]; then
+    mapfile -t problems < <(practice_in "$root" ${private:+"$private"})
+    # A practice problem cannot be solved without its lesson, so it stands for that.
+    chosen=$(select_lessons "$selection" "$root" "${offered[@]}" "${problems[@]}" | cut -d / -f 1)
+    extent=some
+  fi
   # A hand-out holds what the instructor wants students to have.
   if [[ -e $root/.handout ]]; then
     require_manifest "$root"
@@ -150,16 +156,28 @@ decide_contents() {
   ((${#lessons[@]})) || refuse "$root has none of the lessons of $copy."
 }
 
-# A lesson is never taken away: those that the source lacks stay in the manifest as they were.
+# print_carried_files FOLDER
+print_carried_files() {
+  local line
+  while IFS= read -r line; do
+    [[ $solutions == no && ${line:65} =~ $answer_pattern ]] || echo "file $line"
+  done < <(manifest_values "$copy" file | grep -F "s/$1/")
+}
+
+# A lesson is never taken away: those that the source lacks stay in the manifest as they were. So
+# does a practice problem, unless another now has its letter.
 print_carried_lessons() {
-  local lesson line
+  local lesson problem
   [[ -e $copy/.handout ]] || return 0
   while IFS= read -r lesson; do
-    [[ ! -d $1/lessons/$lesson ]] || continue
-    echo "lesson $lesson"
-    while IFS= read -r line; do
-      [[ $solutions == no && ${line:65} =~ $answer_pattern ]] || echo "file $line"
-    done < <(manifest_values "$copy" file | grep -F "s/$lesson/")
+    if [[ ! -d $1/lessons/$lesson ]]; then
+      echo "lesson $lesson"
+      print_carried_files "$lesson"
+      continue
+    fi
+    while IFS= read -r problem; do
+      [[ $(problems_of "$lesson" "$1") == *"${problem:0:${#lesson}+3}"* ]] || print_carried_files "$problem"
+    done < <(problems_of "$lesson" "$copy")
   done < <(manifest_values "$copy" lesson)
 }
 

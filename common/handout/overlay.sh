@@ -6,7 +6,7 @@
 # shellcheck source=common/handout/files.sh
 source "$(dirname "${BASH_SOURCE[0]}")/files.sh"
 
-# private_lessons PRIVATE: those that it adds or changes.
+# private_lessons PRIVATE: those that it adds or changes, or whose practice problems it does.
 private_lessons() {
   local folder
   for folder in "$1"/{lessons,solutions,tests/lessons}/*/; do
@@ -16,24 +16,57 @@ private_lessons() {
   done | LC_ALL=C sort -u
 }
 
+# require_own_files PRIVATE FOLDER KIND: what a new lesson or practice problem cannot do without.
+require_own_files() {
+  local part parts=(lessons/"$2"/{exercise.hpp,exercise.cu,README.md,hints.md})
+  # A practice problem without a demo is a whole program.
+  if [[ $3 == lesson ]]; then parts+=("lessons/$2/demo.cpp"); fi
+  for part in "${parts[@]}" "tests/lessons/$2/test.cpp"; do
+    [[ -f $1/$part ]] || refuse "$2 is a new $3, so it needs $1/$part."
+  done
+}
+
 # require_new_lesson COURSE PRIVATE LESSON
 require_new_lesson() {
-  local lesson=$3 other part
+  local lesson=$3 other
+  [[ ! $lesson =~ ^[0-9]+[a-z](_|$) ]] || refuse_problem_name "$2" "$lesson"
   is_lesson_name "$lesson" ||
     refuse "\"$lesson\" in $2 is not a lesson's name: two digits, then words in lower case, as in 26_my_topic."
   for other in $(lessons_in "$1" "$2"); do
     [[ $other == "$lesson" ]] || ! share_a_number "$other" "$lesson" ||
       refuse "$lesson in $2 has the number of $other. Use that name to change that lesson, or a free number to add one."
   done
-  for part in lessons/"$lesson"/{exercise.hpp,exercise.cu,README.md,hints.md,demo.cpp} \
-    "tests/lessons/$lesson/test.cpp"; do
-    [[ -f $2/$part ]] || refuse "$lesson is a new lesson, so it needs $2/$part."
+  require_own_files "$2" "$lesson" lesson
+}
+
+# refuse_problem_name PRIVATE FOLDER
+refuse_problem_name() {
+  refuse "\"$2\" in $1 is not a practice problem's folder: its lesson's folder, a letter, then words in lower case, as in 15_reduction/a_dot_product."
+}
+
+# require_known_subfolder COURSE PRIVATE FOLDER: FOLDER lies in a lesson's. It is a practice problem,
+# or it holds files of the lesson. One that is neither would give the lesson a problem's tests.
+require_known_subfolder() {
+  local name=${3#*/} tests=$2/tests/lessons/$3 other
+  [[ ! -e $1/lessons/$3/exercise.hpp ]] || return 0
+  if ! is_practice_name "$name"; then
+    if [[ $name =~ ^${3%%_*}[a-z](_|$) || -f $2/lessons/$3/exercise.hpp && -f $tests/test.cpp ]]; then
+      refuse_problem_name "$2" "$3"
+    fi
+    return
+  fi
+  for other in $(problems_of "${3%/*}" "$1" "$2"); do
+    [[ $other == "$3" ]] || ! share_a_number "$(name_of "$other")" "$(name_of "$3")" ||
+      refuse "$3 in $2 has the letter of $other. Use that name to change that practice problem, or a free letter to add one."
   done
+  if [[ $(files_in "$2" "lessons/$3"/exercise.{hpp,cu} "solutions/$3/solution.cu" "tests/lessons/$3/test.cpp") ]]; then
+    require_own_files "$2" "$3" "practice problem"
+  fi
 }
 
 # require_private_folder COURSE PRIVATE
 require_private_folder() {
-  local lesson lessons ours weights=("$2"/weights*) part
+  local lesson lessons folder ours weights=("$2"/weights*) part
   [[ -d $2 ]] || refuse "--private takes a folder, and $2 is none."
   [[ -r $2 && -x $2 ]] || refuse "cannot read $2."
   [[ ! $2 -ef $1 ]] || refuse "--private takes a folder of your own, not the course's."
@@ -48,22 +81,25 @@ require_private_folder() {
   ours=$(lessons_in "$1")
   for lesson in "${lessons[@]}"; do
     grep -qxF -- "$lesson" <<<"$ours" || require_new_lesson "$1" "$2" "$lesson"
+    for folder in "$2"/{lessons,solutions,tests/lessons}/"$lesson"/*/; do
+      [[ ! -d $folder ]] || require_known_subfolder "$1" "$2" "$lesson/$(basename "$folder")"
+    done
   done
 }
 
 # is_named_by_cmake NAME FILE...
 is_named_by_cmake() { grep -qwF -- "$1" < <(sed 's/#.*//' "${@:2}" 2>/dev/null); }
 
-# hidden_tests PRIVATE LESSON TREE: every C++ file but test.cpp and those that lesson.cmake builds.
+# hidden_tests PRIVATE FOLDER TREE: every C++ file but test.cpp and those that lesson.cmake builds.
 hidden_tests() {
   local folder=tests/lessons/$2 file
   while IFS= read -r file; do
-    [[ $file == *.cpp && $file != "$folder/test.cpp" ]] || continue
+    [[ $file == tests/*.cpp && $file != "$folder/test.cpp" ]] || continue
     is_named_by_cmake "${file##*/}" "$3/$folder/lesson.cmake" || echo "$file"
-  done < <(files_in "$1" "$folder")
+  done < <(own_files "$@")
 }
 
-# make_way_for_overlay PRIVATE LESSON TREE: TREE has our files, and is about to get the private ones.
+# make_way_for_overlay PRIVATE FOLDER TREE: TREE has our files, and is about to get the private ones.
 make_way_for_overlay() {
   local tests=tests/lessons/$2
   mkdir -p "$3/$tests"
@@ -77,9 +113,11 @@ make_way_for_overlay() {
   fi
 }
 
-# lay_over COURSE PRIVATE LESSON TREE: gives TREE all of the lesson's files. A private one wins.
+# lay_over COURSE PRIVATE LESSON TREE: gives TREE all files of the lesson and of its practice
+# problems. A private one wins.
 lay_over() {
+  local folder
   lesson_files "$1" "$3" | copy_files "$1" "$4"
-  make_way_for_overlay "${@:2}"
+  for folder in "$3" $(problems_of "$3" "$1" "$2"); do make_way_for_overlay "$2" "$folder" "$4"; done
   lesson_files "$2" "$3" | copy_files "$2" "$4"
 }

@@ -27,19 +27,21 @@ name_original() {
 
 # assemble TREE
 assemble() {
-  local lesson file
+  local lesson folder file
   files_in "$root" CMakeLists.txt tests/lessons | grep -v '^tests/lessons/.*/' | copy_files "$root" "$1"
   : >"$1/hidden_tests.cmake"
   for lesson in $(private_lessons "$private"); do
     lay_over "$root" "$private" "$lesson" "$1"
-    rm -f "$1/lessons/$lesson/exercise.cu" # The runner compiles answers itself.
     while IFS= read -r file; do
       if [[ $file == *.cpp || $file == tests/*.hpp ]]; then name_original "$1" "$file"; fi
     done < <(lesson_files "$private" "$lesson")
-    while IFS= read -r file; do
-      path_is_usable "$file" || refuse "the name of $private/$file has a character that CMake would misread."
-      echo "warpwise_add_hidden_tests($lesson \"$file\")" >>"$1/hidden_tests.cmake"
-    done < <(hidden_tests "$private" "$lesson" "$1")
+    for folder in "$lesson" $(problems_of "$lesson" "$1"); do
+      rm -f "$1/lessons/$folder/exercise.cu" # The runner compiles answers itself.
+      while IFS= read -r file; do
+        path_is_usable "$file" || refuse "the name of $private/$file has a character that CMake would misread."
+        echo "warpwise_add_hidden_tests($(name_of "$folder") \"$file\")" >>"$1/hidden_tests.cmake"
+      done < <(hidden_tests "$private" "$folder" "$1")
+    done
   done
 }
 

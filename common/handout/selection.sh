@@ -5,12 +5,14 @@
 # shellcheck source=common/handout/files.sh
 source "$(dirname "${BASH_SOURCE[0]}")/files.sh"
 
-# refuse_selection WHAT LESSON...
+# refuse_selection WHAT FOLDER...
 refuse_selection() {
-  refuse "--lessons: there is no lesson $1. They run from $2 to ${*: -1}; write, say, 1-13,15."
+  local last
+  last=$(printf '%s\n' "${@:2}" | grep -v / | tail -n 1)
+  refuse "--lessons: there is no lesson $1. They run from $2 to $last; write, say, 1-13,15."
 }
 
-# expand_selection LIST LESSON...: prints one item a line, with each range replaced by its lessons.
+# expand_selection LIST FOLDER...: prints one item a line, with each range replaced by its lessons.
 # Commas and line ends separate the items, and empty ones are ignored.
 expand_selection() {
   local list=${1#$'\xEF\xBB\xBF'} item any=''
@@ -27,7 +29,7 @@ expand_selection() {
   [[ $any ]] || refuse "--lessons names no lesson."
 }
 
-# select_lessons LIST ROOT LESSON...: prints those that the list names.
+# select_lessons LIST ROOT FOLDER...: prints those that the list names. A range has no practice problem.
 select_lessons() {
   local items item joined
   items=$(expand_selection "$1" "${@:3}") || exit

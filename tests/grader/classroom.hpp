@@ -40,6 +40,21 @@ class Classroom : public ::testing::Test {
     return archive;
   }
 
+  /// Makes lesson 03 the practice problem 03x of the private folder `private`, and returns that.
+  fs::path add_private_problem() const {
+    const Lesson problem{"03x_sum", root_ / "private", "", add_.name};
+    for (const auto part : {&Lesson::page, &Lesson::contract, &Lesson::solution}) {
+      put((problem.*part)(), read_file((add_.*part)()));
+    }
+    put(problem.exercise(), read_file(add_.starter()));
+    for (const auto& [part, name] : {std::pair{"lessons", "hints.md"},
+                                     {"lessons", "demo.cpp"},
+                                     {"tests/lessons", "test.cpp"}}) {
+      put(problem.file(part, name), read_file(add_.file(part, name)));
+    }
+    return problem.root;
+  }
+
   /// From now on, for this process and its children.
   void break_bubblewrap(const std::string& says = "no namespaces") const {
     const fs::path stand_in = put("tools/bwrap", "#!/bin/sh\necho '" + says + "' >&2\nexit 1\n");

@@ -130,6 +130,38 @@ TEST_F(Grade, ForgeriesEarnNothingAndAreFlagged) {
   EXPECT_TRUE(says(feedback, "shares the work among threads: not reached"));
 }
 
+TEST_F(Grade, APracticeProblemCountsOnlyWhenAsked) {
+  const fs::path folder = add_private_problem();
+  put(folder / "weights.json", R"({"lessons": {"3x": 4}})");
+  put(folder / "tests/lessons/03_matrix_add/x_sum/more.cpp",
+      "#include <gtest/gtest.h>\nTEST(Sum, HiddenOne) { SUCCEED(); }\n");
+  hand_in("ann", read_file(add_.starter()));
+  put("class/ann/lessons/03_matrix_add/x_sum/exercise.cu", solution_);
+  put("class/bob/3x.cu", solution_);
+  const auto grades = [&](std::vector<std::string> choice) {
+    choice.insert(choice.begin(), {"grade", "class", "--private", folder, "--allow-unconfined"});
+    const ProcessResult result = course(choice);
+    EXPECT_EQ(result.exit_status, 0) << result.errors;
+    return read_file(root_ / "grades.csv");
+  };
+
+  std::string csv = grades({"--lessons", "3"});
+  EXPECT_TRUE(says(csv, "seed,03_matrix_add,03_matrix_add_status\nann,0,10,"));
+  EXPECT_TRUE(csv.ends_with(",0,missing\n")) << csv;
+
+  csv = grades({"--lessons", "3x"});
+  EXPECT_TRUE(says(csv, "seed,03x_sum,03x_sum_status\nann,4,4,"));
+  EXPECT_TRUE(says(csv, "\nbob,4,4,"));
+
+  csv = grades({"--lessons", "3", "--practice"});
+  EXPECT_TRUE(says(csv, "seed,03_matrix_add,03_matrix_add_status,"));
+  EXPECT_TRUE(says(csv, ",03x_sum,03x_sum_status\nann,4,"));
+  const std::string feedback = read_file(root_ / "grades.grading/feedback/ann.txt");
+  EXPECT_TRUE(says(feedback, "03 matrix add: 0 of 10 (untouched)"));
+  EXPECT_TRUE(says(feedback, "03x sum: 4 of 4 (passed)"));
+  EXPECT_TRUE(says(feedback, "hidden one"));
+}
+
 TEST_F(Grade, TakesAFileHoweverItWasSaved) {
   for (const SavedFile& file : saved_files(solution_)) hand_in(file.name, file.bytes);
   grade_class();
@@ -181,10 +213,11 @@ class Autograder : public Grade {};
 
 // As on Gradescope, bubblewrap does not work. The toolchain is this build's, as are most objects.
 TEST_F(Autograder, BothScriptsRunInAScratchRoot) {
-  put("private/weights.json", R"({"lessons": {"03": 30}})");
+  put("private/weights.json", R"({"lessons": {"03": 30, "03x": 5}})");
+  add_private_problem();
   const fs::path top = fs::canonical(scratch_.path()), archive = root_ / "a.zip";
   const ProcessResult made =
-      course({"autograder", "--lessons", "3", "--private", "private", "-o", archive});
+      course({"autograder", "--lessons", "3,3x", "--private", "private", "-o", archive});
   ASSERT_EQ(made.exit_status, 0) << made.errors;
   EXPECT_FALSE(says(made.output, "Warning"));
 
@@ -206,20 +239,27 @@ TEST_F(Autograder, BothScriptsRunInAScratchRoot) {
   start({"./setup.sh"});
   const fs::path results = top / "results/results.json";
   const fs::path solution = top / "warpwise/course/solutions/03_matrix_add/solution.cu";
-  EXPECT_EQ(fs::status(solution).permissions() & fs::perms::others_all, fs::perms::none);
+  const fs::path problem = "03_matrix_add/x_sum";
+  for (const fs::path& secret :
+       {solution, top / "warpwise/private/solutions" / problem / "solution.cu",
+        top / "warpwise/private/lessons" / problem / "hints.md"}) {
+    EXPECT_EQ(fs::status(secret).permissions() & fs::perms::others_all, fs::perms::none) << secret;
+  }
 
   // Right in two of the three tests that earn points, unless it can reach one of these files.
   put(top / "submission/Exercise.cu",
       answer_that_first(
           fmt::format(R"(if (rows == 20 || fopen("{}", "r") || fopen("{}", "a")) abort();)",
                       solution.string(), results.string())));
+  put(top / "submission/lessons" / problem / "exercise.cu", solution_);
   const std::string log = start({"./run_autograder"});
   EXPECT_TRUE(says(log, "Bubblewrap does not work here"));
   if (says(log, "as you. It can read")) GTEST_SKIP() << log;
   const auto document = nlohmann::json::parse(read_file(results));
-  EXPECT_EQ(document["score"], 20) << document;
+  EXPECT_EQ(document["score"], 25) << document;
   EXPECT_EQ(document["output_format"], "text");
-  ASSERT_EQ(document["tests"].size(), 5U);
+  ASSERT_EQ(document["tests"].size(), 10U);
+  EXPECT_TRUE(says(document["tests"][5]["name"], "03x sum: "));
   const auto& failed = document["tests"][1];
   EXPECT_EQ(failed["name"], "03 matrix add: adds wide tall and ragged matrices");
   EXPECT_EQ(failed["status"], "failed");

@@ -86,8 +86,10 @@ TEST_F(Scoring, RefusesWeightsThatItDoesNotUnderstand) {
     EXPECT_TRUE(says(refusal_of([&] { weights_from(entry.first); }), entry.second));
   }
   EXPECT_TRUE(says(refusal_of([&] { score("ffff", "ffff", {10, {{"e", 1}}}); }), "the test \"e\""));
-  EXPECT_TRUE(
-      says(refusal_of([&] { score("pppf", "ffff", {10, {{"d", 0}}}); }), "nothing to earn"));
+  EXPECT_TRUE(says(refusal_of([&] {
+                     score("pppf", "ffff", {10, {{"d", 0}}});
+                   }),
+                   "nothing to earn"));
 }
 
 TEST_F(Scoring, ChoosesLessonsByListAndRange) {
@@ -97,6 +99,25 @@ TEST_F(Scoring, ChoosesLessonsByListAndRange) {
   }
   EXPECT_EQ(numbers, "02 03 04 07 ");
   EXPECT_TRUE(says(refusal_of([&] { course_.select({"4-2"}); }), "no lesson in 4-2"));
+}
+
+TEST_F(Scoring, ChoosesAPracticeProblemOnlyWhenAsked) {
+  for (const char* folder :
+       {"02_add", "02_add/a_saxpy", "02_add/b_relu", "03_mul", "03_mul/a_grey"}) {
+    put(fs::path("lessons") / folder / "exercise.hpp", "");
+  }
+  const Course course(root_, course_.source(), course_.build());
+  const auto numbers = [&](const std::vector<std::string>& lists, bool with_practice) {
+    std::string text;
+    for (const Lesson& lesson : course.select(lists, with_practice)) text += lesson.number() + ' ';
+    return text;
+  };
+  EXPECT_EQ(numbers({}, false), "02 03 ");
+  EXPECT_EQ(numbers({"2-3"}, false), "02 03 ");
+  EXPECT_EQ(numbers({"3,relu,2A"}, false), "02a 02b 03 ");
+  EXPECT_EQ(numbers({}, true), "02 02a 02b 03 03a ");
+  EXPECT_EQ(numbers({"2b", "3"}, true), "02b 03 03a ");
+  EXPECT_TRUE(says(refusal_of([&] { course.select({"2c"}); }), "Lesson 02 has 02a, 02b"));
 }
 
 TEST_F(Scoring, NamesStayTextInTheCsv) {

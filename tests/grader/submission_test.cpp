@@ -13,8 +13,7 @@ class Submissions : public Classroom {
  protected:
   Answer answer_in(const fs::path& entry, bool only_lesson = false) const {
     static const Confinement confinement(course_);
-    return find_answer(read_submission(course_, confinement, {root_ / entry}), course_.lessons(),
-                       add_, only_lesson);
+    return find_answer(read_submission(course_, confinement, {root_ / entry}), add_, only_lesson);
   }
 
   struct Member {
@@ -83,6 +82,15 @@ TEST_F(Submissions, ABareFileGoesByItsHeadingOrToTheOnlyLesson) {
   EXPECT_EQ(answer_in("c", true).lack, "missing");
 }
 
+TEST_F(Submissions, AProblemsFileDoesNotStandInForItsLessons) {
+  put("a/03_matrix_add/z_unknown/exercise.cu", "the problem's");
+  put("a/exercise (1).cu", "// Practice 03y: another.\n");
+  EXPECT_EQ(answer_in("a", true).lack, "missing");
+  EXPECT_TRUE(lacks("a", "missing", "practice problems: a/03_matrix_add/z_unknown/exercise.cu"));
+  put("a/03_matrix_add/exercise.cu", "the lesson's");
+  EXPECT_EQ(answer_in("a").text, "the lesson's\n");
+}
+
 TEST_F(Submissions, AMissingOrAmbiguousFileIsExplained) {
   put("a/main.cu", "");
   EXPECT_TRUE(lacks("a", "missing", "exercise.cu is missing. Among the files are a/main.cu"));
@@ -128,7 +136,7 @@ TEST_F(Submissions, CraftedArchivesAreRefusedWithTheCause) {
   EXPECT_EQ(answer_in(craft({{"a\nb"}, answer})).text, "mine\n");
   EXPECT_TRUE(lacks(craft({answer}, "secret"), "unreadable", "needs a password"));
   EXPECT_TRUE(lacks(craft({answer, {"./03/exercise.cu"}}), "unreadable", "two files named"));
-  std::vector<Member> members(201);
+  std::vector<Member> members(501);
   for (std::size_t i = 0; i < members.size(); ++i)
     members[i] = {std::to_string(i) + "/exercise.cu"};
   EXPECT_TRUE(lacks(craft(members), "unreadable", "too many exercise files"));

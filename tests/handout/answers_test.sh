@@ -5,7 +5,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/helpers.sh"
 
 copy=$scratch/copy
 exits 0 bash "$source_root/common/handout/init.sh" "$copy" --no-solutions
-[[ $(lessons_in "$copy") == "$(lessons_in "$source_root")" ]] || fail "a lesson is missing"
+[[ $(exercises_in "$copy") == "$(exercises_in "$source_root")" ]] || fail "an exercise is missing"
 lacks "$copy"/{solutions,benchmarks,.git,tests/simulator}
 found=$(find "$copy" -name '*.patch' -o -name '*.expect' -o -name solution.cu -o -name tuned.cu)
 [[ ! $found ]] || fail "the copy has $found"
@@ -38,8 +38,8 @@ leaks() {
 }
 
 cd "$source_root"
-lines_of . lessons/*/{README.md,hints.md,exercise.hpp} tests/lessons/*/starter.cu >"$scratch/taught"
-lines_of . solutions/*/{solution,tuned,steps/*}.cu tests/lessons/*/right >"$scratch/answers"
+lines_of . lessons/*{,/*}/{README.md,hints.md,exercise.hpp} tests/lessons/*{,/*}/starter.cu >"$scratch/taught"
+lines_of . solutions/*{,/*}/*.cu tests/lessons/*{,/*}/right >"$scratch/answers"
 
 cd "$copy"
 shopt -s dotglob

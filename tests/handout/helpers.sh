@@ -41,14 +41,19 @@ put() {
   printf '%s\n' "$2" >"$1"
 }
 
-# borrow_lesson FOLDER OURS NAME: one of our lessons, as a new one of an instructor's.
-borrow_lesson() {
+# copy_lesson ROOT OURS FOLDER: one of our lessons, without its practice problems, as another lesson
+# or as a practice problem.
+copy_lesson() {
   local part
   for part in lessons solutions tests/lessons; do
-    mkdir -p "$1/$part"
-    cp -R "$source_root/$part/$2" "$1/$part/$3"
+    own_files "$source_root" "$2" "$source_root" | sed -n "s#^$part/$2/##p" |
+      copy_files "$source_root/$part/$2" "$1/$part/$3"
   done
-  chmod -R u+w "$1"
+}
+
+# borrow_lesson PRIVATE OURS FOLDER: the same, as an instructor would write it.
+borrow_lesson() {
+  copy_lesson "$@"
   mv "$1/tests/lessons/$3/starter.cu" "$1/lessons/$3/exercise.cu"
   rm -r "$1/tests/lessons/$3"/{wrong,right,starter.expect}
 }

@@ -30,6 +30,15 @@ echo "Hidden tests run after ours"
 exits 1 "$runner" check 3 --solution --private "$private"
 says $'throws if the launch is refused, 3 cases\n  FAIL  hidden one'
 
+echo "A new practice problem has its own hidden tests, and not its lesson's"
+borrow_lesson "$private" 02_vector_add 03_matrix_add/x_sum
+write_test "$tests/x_sum/more.cpp" OfTheProblem 'SUCCEED()'
+exits 0 "$runner" check 3x --solution --private "$private"
+says "of the problem"
+never_says "hidden one"
+exits 1 "$runner" check 3 --solution --private "$private"
+never_says "of the problem"
+
 echo "A lesson that the folder leaves alone"
 exits 0 "$runner" check 4 --solution --private "$private"
 
@@ -55,6 +64,7 @@ says "0 of 2 lessons passed"
 exits 1 "$runner" check 3
 says "adds matrices"
 exits 2 "$runner" check 40
+exits 2 "$runner" check 3x
 lacks "$BUILD"/recipes/40_*
 
 exits 2 "$runner" check 3 --private absent

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Usage: assemble.sh CMAKE ZIP PRIVATE LESSON...
+# Usage: assemble.sh CMAKE ZIP PRIVATE FOLDER...
 # Adds the course and Gradescope's two scripts to the current folder, and zips it. PRIVATE may be
-# empty. Every lesson goes in, because weights and submissions may name any; few will be built.
+# empty, and each FOLDER is that of a lesson or a practice problem that is graded.
+# Every lesson goes in, because weights and submissions may name any; few will be built.
 set -euo pipefail
 
 here=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
@@ -14,7 +15,7 @@ source "$root/common/launcher/needs.sh"
 cmake=$1 zip=$2 private=$3
 shift 3
 
-without_recorded_answers() { sed -E '\#^tests/lessons/[^/]+/(wrong|right)/#d'; }
+without_recorded_answers() { sed -E "\#^tests/lessons/$folder_pattern/(wrong|right)/#d"; }
 
 files_in "$root" CMakeLists.txt LICENSE environment.yml docs/troubleshooting.md common lessons \
   solutions tests/lessons | without_recorded_answers | copy_files "$root" course
@@ -23,9 +24,9 @@ if [[ $private ]]; then
     without_recorded_answers | copy_files "$private" private
 fi
 
-for lesson in "$@"; do
-  apt_packages_of "course/lessons/$lesson"
-  apt_packages_of "private/lessons/$lesson"
+for folder in "$@"; do
+  apt_packages_of "course/lessons/$folder"
+  apt_packages_of "private/lessons/$folder"
 done >packages.txt
 
 install -m 755 "$here/setup.sh" "$here/run_autograder" .

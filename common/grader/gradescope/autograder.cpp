@@ -54,9 +54,9 @@ void fit_to_lessons(const Course& course, const std::vector<Lesson>& lessons, co
     const std::int64_t size = (need / kContainerStepMegabytes + 1) * kContainerStepMegabytes;
     options.memory_megabytes = std::max(options.memory_megabytes, size);
     fmt::print(
-        "Warning: lesson {} needs more memory than {} MB. Give the container at least {} MB "
+        "Warning: {} needs more memory than {} MB. Give the container at least {} MB "
         "in Gradescope's Autograder Settings.\n",
-        lesson.number(), given, size);
+        lesson.mention(), given, size);
   }
   const auto minutes = static_cast<std::int64_t>(kGradescopeSlowness * seconds / 60) + 2;
   if (minutes <= options.minutes) return;
@@ -71,7 +71,7 @@ void fit_to_lessons(const Course& course, const std::vector<Lesson>& lessons, co
 int make_autograder(const Course& plain, AutograderOptions options) {
   require_sensible(options);
   const Course course = plain.with_private(options.private_folder);
-  const std::vector<Lesson> lessons = course.select(options.lessons);
+  const std::vector<Lesson> lessons = course.select(options.lessons, options.practice);
   if (options.seed == 0) options.seed = draw_seed();
   options.lessons.clear();
   for (const Lesson& lesson : lessons) options.lessons.push_back(lesson.name);
@@ -87,8 +87,7 @@ int make_autograder(const Course& plain, AutograderOptions options) {
                     course.private_folder()},
       .folder = tree,
       .streams = Streams::shown};
-  assemble.arguments.insert(assemble.arguments.end(), options.lessons.begin(),
-                            options.lessons.end());
+  for (const Lesson& lesson : lessons) assemble.arguments.push_back(lesson.folder());
   if (!run_process(assemble).succeeded())
     throw CommandError(kExitNotJudged, "the zip was not made.");
 

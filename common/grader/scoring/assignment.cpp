@@ -52,11 +52,10 @@ std::vector<LessonGrade> Assignment::collect(const std::vector<fs::path>& entrie
   const Submission submission = read_submission(course_, confinement_, entries);
   std::vector<LessonGrade> grades;
   for (const Lesson& lesson : lessons_) {
-    LessonGrade grade{
-        .lesson = lesson,
-        .answer = find_answer(submission, course_.lessons(), lesson, lessons_.size() == 1),
-        .status = "not_graded",
-        .max_score = weights_of(lesson).points};
+    LessonGrade grade{.lesson = lesson,
+                      .answer = find_answer(submission, lesson, lessons_.size() == 1),
+                      .status = "not_graded",
+                      .max_score = weights_of(lesson).points};
     const Answer& answer = grade.answer;
     if (!answer.lack.empty()) {
       grade.status = answer.lack;
@@ -111,9 +110,8 @@ const Standard& Assignment::standard_of(const Lesson& lesson) {
   }
   lesson.require_programs();
   if (settings_.builds) {
-    build_target(course_, lesson.name + "_checks_parts",
-                 "what lesson " + lesson.number() + " needs");
-    fmt::print(stderr, "Trying the starter and the solution of lesson {}...\n", lesson.number());
+    build_target(course_, lesson.name + "_checks_parts", "what " + lesson.mention() + " needs");
+    fmt::print(stderr, "Trying the starter and the solution of {}...\n", lesson.mention());
   }
   Conditions conditions{lesson, lesson_parts(course_, lesson), settings_.seed,
                         settings_.test_seconds, settings_.memory_bytes};

@@ -14,7 +14,7 @@ namespace warpwise::grader {
 namespace {
 
 constexpr std::size_t kLargestArchive = 256 * kMebibyte;
-constexpr std::size_t kMostWantedMembers = 200;
+constexpr std::size_t kMostWantedMembers = 500;
 // A list of names must fit in what run_process() keeps of a program's output.
 constexpr Limits kUnpackingLimits{
     .cpu_seconds = 20, .output_bytes = kMebibyte - 1, .disk_bytes = 32 * kMebibyte};

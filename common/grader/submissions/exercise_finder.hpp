@@ -1,5 +1,5 @@
 /// @file
-/// Decides which of a student's files answers which lesson.
+/// Decides which of a student's files answers which lesson or practice problem.
 #pragma once
 
 #include <string>
@@ -17,12 +17,8 @@ struct Answer {
   std::string text;
 };
 
-/// `exercise.cu` as people and platforms rename it, or a CUDA file named after a lesson.
-bool is_exercise_name(const std::vector<Lesson>& lessons, const std::string& name);
-
-/// `lessons` are all of the course's. A file that names none of them is taken only if `lesson` is
-/// the `only_one` that is graded.
-Answer find_answer(const Submission& submission, const std::vector<Lesson>& lessons,
-                   const Lesson& lesson, bool only_one);
+/// A file that does not say what it answers is taken only if `lesson` is the `only_one` that is
+/// graded.
+Answer find_answer(const Submission& submission, const Lesson& lesson, bool only_one);
 
 }  // namespace warpwise::grader

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "grader/submissions/archive.hpp"
-#include "grader/submissions/exercise_finder.hpp"
+#include "grader/submissions/exercise_signs.hpp"
 #include "grader/submissions/roster.hpp"
 #include "runner/system/text.hpp"
 
@@ -13,7 +13,7 @@ namespace warpwise::grader {
 namespace {
 
 constexpr std::size_t kLargestExercise = kMebibyte;
-constexpr std::size_t kMostExerciseFiles = 200;
+constexpr std::size_t kMostExerciseFiles = 500;
 constexpr std::size_t kMostOthers = 6;
 constexpr int kMostEntries = 100'000;
 constexpr int kDeepestFolder = 20;
@@ -50,12 +50,15 @@ class Collector {
 
   Submission take() {
     std::ranges::sort(submission_.files, {}, &HandedFile::shown);
+    for (HandedFile& file : submission_.files) {
+      file.number = number_answered(course_.exercises(), file);
+    }
     return std::move(submission_);
   }
 
  private:
   bool could_be_exercise(const fs::path& path) const {
-    return is_exercise_name(course_.lessons(), path.filename());
+    return is_exercise_name(course_.exercises(), path.filename());
   }
 
   void add_problem(const std::string& shown, const std::string& problem) {

@@ -15,6 +15,7 @@ struct HandedFile {
   std::string text;     ///< From plain_source().
   std::string problem;  ///< Why there is no text; it completes a sentence that begins with `shown`.
   bool alone = false;   ///< It was handed in without a folder, and is named after the student.
+  std::string number;   ///< From number_answered().
 };
 
 struct Submission {

@@ -40,9 +40,10 @@ class Course {
   /// A practice problem is called `7b` and so on. Throws CommandError with the nearest names.
   const Lesson& find(const std::string& name) const;
 
-  /// The lessons that the values of `--lessons` name, in order; all of them if `lists` is empty.
-  /// Throws CommandError.
-  std::vector<Lesson> select(const std::vector<std::string>& lists) const;
+  /// The lessons and practice problems that the values of `--lessons` name, in order; all lessons
+  /// if `lists` is empty. `with_practice` adds the problems of those lessons. Throws CommandError.
+  std::vector<Lesson> select(const std::vector<std::string>& lists,
+                             bool with_practice = false) const;
 
   /// `path` from the course's root if it lies inside, else absolute. For JSON.
   std::string from_root(const fs::path& path) const;

@@ -7,21 +7,32 @@
 #include "runner/system/text.hpp"
 
 namespace warpwise::runner {
+namespace {
 
-std::vector<Lesson> Course::select(const std::vector<std::string>& lists) const {
-  if (lists.empty()) return lessons_;
+std::set<std::string> names_in_lists(const Course& course, const std::vector<std::string>& lists) {
   Invocation script{
-      .arguments = {"bash", source_ / "common/handout/selection.sh", join(lists, ",")}};
-  for (const Lesson& lesson : lessons_) script.arguments.push_back(lesson.name);
+      .arguments = {"bash", course.source() / "common/handout/selection.sh", join(lists, ",")}};
+  for (const Lesson& lesson : course.lessons()) script.arguments.push_back(lesson.name);
   const ProcessResult result = run_process(script);
   if (!result.succeeded()) {
     throw CommandError(result.exit_status == kExitUsage ? kExitUsage : kExitNotJudged,
                        replace_all(trim(result.errors), "course: ", ""));
   }
   std::set<std::string> names;
-  for (const std::string& item : split_lines(result.output)) names.insert(find(item).name);
-  std::vector<Lesson> chosen = lessons_;
-  std::erase_if(chosen, [&](const Lesson& lesson) { return !names.contains(lesson.name); });
+  for (const std::string& item : split_lines(result.output)) names.insert(course.find(item).name);
+  return names;
+}
+
+}  // namespace
+
+std::vector<Lesson> Course::select(const std::vector<std::string>& lists,
+                                   bool with_practice) const {
+  if (lists.empty()) return with_practice ? exercises_ : lessons_;
+  const std::set<std::string> names = names_in_lists(*this, lists);
+  std::vector<Lesson> chosen = exercises_;
+  std::erase_if(chosen, [&](const Lesson& exercise) {
+    return !names.contains(exercise.name) && !(with_practice && names.contains(exercise.parent));
+  });
   return chosen;
 }
 

@@ -15,12 +15,14 @@ namespace warpwise::runner {
 /// What both commands take.
 struct AssignmentOptions {
   std::vector<std::string> lessons;
+  bool practice = false;
   std::string private_folder;
   std::int64_t seed = 0;
   std::int64_t test_seconds = static_cast<std::int64_t>(JudgeOptions().test_seconds);
 
   std::vector<Option> with_shared(std::vector<Option> own) {
-    own.push_back({"--lessons", &lessons, "Such as 1-13,15,coalescing", "LIST"});
+    own.push_back({"--lessons", &lessons, "Such as 1-13,15,15a,coalescing", "LIST"});
+    own.push_back({"--practice", &practice, "Add the practice problems of those lessons"});
     own.push_back(private_option(private_folder));
     own.push_back({"--seed", &seed, "For the tests' inputs, in place of a random one", "N"});
     own.push_back({"--timeout", &test_seconds, "Processor time for one test", "SECONDS"});
