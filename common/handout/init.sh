@@ -120,6 +120,17 @@ find_origin() {
   refuse "say where the newer hand-out is: ./course init --update --from FOLDER, ARCHIVE or GIT_URL"
 }
 
+# require_free_numbers HAD: a lesson is never taken away, so no other can come with its number.
+require_free_numbers() {
+  local old new
+  for old in $1; do
+    for new in "${lessons[@]}"; do
+      [[ $old == "$new" ]] || ! share_a_number "$old" "$new" ||
+        refuse "$copy has $old, so it cannot take $new. Give your own lesson a free number, or make a new copy."
+    done
+  done
+}
+
 # Sets lessons, extent, solutions and has_private from the options, the source and the copy.
 decide_contents() {
   local offered problems chosen='' had=''
@@ -153,6 +164,7 @@ decide_contents() {
   if [[ $extent != all ]]; then
     mapfile -t lessons < <(printf '%s\n' "${offered[@]}" | grep -xFf <(echo "$chosen" && echo "$had"))
   fi
+  require_free_numbers "$had"
   ((${#lessons[@]})) || refuse "$root has none of the lessons of $copy."
 }
 

@@ -6,6 +6,9 @@
 # shellcheck source=common/handout/files.sh
 source "$(dirname "${BASH_SOURCE[0]}")/files.sh"
 
+# Higher numbers were free in the first release, so a private lesson that has one replaces ours.
+last_reserved_number=25
+
 # private_lessons PRIVATE: those that it adds or changes, or whose practice problems it does.
 private_lessons() {
   local folder
@@ -28,11 +31,15 @@ require_own_files() {
 
 # require_new_lesson COURSE PRIVATE LESSON
 require_new_lesson() {
-  local lesson=$3 other
+  local lesson=$3 other rivals
   [[ ! $lesson =~ ^[0-9]+[a-z](_|$) ]] || refuse_problem_name "$2" "$lesson"
   is_lesson_name "$lesson" ||
     refuse "\"$lesson\" in $2 is not a lesson's name: two digits, then words in lower case, as in 26_my_topic."
-  for other in $(lessons_in "$1" "$2"); do
+  rivals=$(private_lessons "$2")
+  if ((10#${lesson%%_*} <= last_reserved_number)) || [[ ! -e $2/lessons/$lesson/exercise.hpp ]]; then
+    rivals="$(lessons_in "$1") $rivals"
+  fi
+  for other in $rivals; do
     [[ $other == "$lesson" ]] || ! share_a_number "$other" "$lesson" ||
       refuse "$lesson in $2 has the number of $other. Use that name to change that lesson, or a free number to add one."
   done

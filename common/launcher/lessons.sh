@@ -6,15 +6,21 @@
 # in place of starting a shell. tests/catalog holds the two to the same cases.
 
 # lessons_in ROOT...: prints the folders of ROOT/lessons that have a contract, in order, each once.
+# A number belongs to the last root that uses it, so a private lesson keeps its number when the
+# course grows.
 lessons_in() {
-  local course contract
+  local course contract number
+  local -A root_of=() lessons_of=()
   for course in "$@"; do
     for contract in "$course"/lessons/*/exercise.hpp; do
       [[ -e $contract ]] || continue
       contract=${contract#"$course/lessons/"}
-      printf '%s\n' "${contract%/*}"
+      number=_${contract%%_*} # A key cannot be empty.
+      [[ ${root_of[$number]:-} == "$course" ]] || root_of[$number]=$course lessons_of[$number]=''
+      lessons_of[$number]+=${contract%/*}$'\n'
     done
-  done | LC_ALL=C sort -u
+  done
+  printf '%s' "${lessons_of[@]}" | LC_ALL=C sort -u
 }
 
 # practice_in ROOT...: prints the folders of the practice problems, as 15_reduction/a_dot_product.

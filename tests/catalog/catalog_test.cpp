@@ -92,6 +92,16 @@ TEST_F(Rules, WhichFoldersAreLessons) {
   }
 }
 
+TEST_F(Rules, APrivateLessonTakesItsNumberFromOurs) {
+  put(root_ / "lessons/40_ours/exercise.hpp", "");
+  put(private_ / "lessons/40_exam/exercise.hpp", "");
+  const std::string expected = "02_vector_add 03_matrix_add 07_coalescing 10_timing 40_exam";
+  EXPECT_EQ(names_of(find_lessons(root_, private_)), expected);
+  EXPECT_EQ(
+      in_one_line(shell("launcher/lessons.sh", R"(lessons_in "$@")", {root_, private_}).output),
+      expected);
+}
+
 TEST_F(Rules, WhichFoldersArePracticeProblems) {
   const struct {
     fs::path file;

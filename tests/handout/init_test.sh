@@ -85,6 +85,27 @@ test_hands_out_visible_private_tests_and_no_hidden_ones() {
   lacks plain/lessons/40_exam plain/tests/lessons/03_matrix_add/outer.hpp
 }
 
+test_a_private_lesson_keeps_its_number_when_the_course_grows() {
+  borrow_lesson "$private" 02_vector_add 40_exam
+  exits 0 "$release/course" init "$copy" --private "$private"
+  copy_lesson "$release" 03_matrix_add 40_ours
+  copy_lesson "$release" 03_matrix_add 40_ours/a_problem
+  exits 0 "$release/course" init "$copy" --update --private "$private" --lessons 40
+  has "$copy/lessons/40_exam/exercise.cu"
+  lacks "$copy"/{lessons,solutions,tests/lessons}/40_ours
+
+  exits 0 "$release/course" init plain
+  exits 2 "$release/course" init plain --update --private "$private"
+  says "has 40_ours, so it cannot take 40_exam"
+  put "$private/tests/lessons/40_ours/more.cpp" ""
+  exits 2 "$release/course" init other --private "$private"
+  says "has the number of 40_ours"
+  rm -r "$private"
+  borrow_lesson "$private" 02_vector_add 03_mine
+  exits 2 "$release/course" init other --private "$private"
+  says "has the number of 03_matrix_add"
+}
+
 test_names_the_fault_in_a_private_folder() {
   exits 2 "$release/course" init "$copy" --private "$private"
   says "takes a folder"

@@ -28,6 +28,21 @@ bool is_practice_name(const std::string& name) {
          name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
 }
 
+// A private lesson keeps its number when the course grows.
+void leave_numbers_to_overlay(std::vector<Lesson>& lessons) {
+  const auto is_private = [](const Lesson& lesson) {
+    std::error_code error;
+    return fs::exists(lesson.overlay / "lessons" / lesson.name / "exercise.hpp", error);
+  };
+  std::set<std::string> numbers;
+  for (const Lesson& lesson : lessons) {
+    if (is_private(lesson)) numbers.insert(lesson.number());
+  }
+  std::erase_if(lessons, [&](const Lesson& lesson) {
+    return numbers.contains(lesson.number()) && !is_private(lesson);
+  });
+}
+
 }  // namespace
 
 std::vector<Lesson> find_lessons(const fs::path& root, const fs::path& overlay) {
@@ -37,6 +52,7 @@ std::vector<Lesson> find_lessons(const fs::path& root, const fs::path& overlay) 
     const Lesson lesson{name, root, overlay};
     if (!name.starts_with('.') && fs::exists(lesson.contract(), error)) lessons.push_back(lesson);
   }
+  if (!overlay.empty()) leave_numbers_to_overlay(lessons);
   if (lessons.empty()) {
     throw CommandError(kExitNotJudged,
                        fmt::format("there are no lessons in {}. If the folder was moved, start "
