@@ -40,7 +40,8 @@ void store(const Option& option, const Words& words) {
 
 void declare(CLI::App& parser, const Option& option) {
   if (bool* const* flag = std::get_if<bool*>(&option.value)) {
-    parser.add_flag_callback(option.name, [flag = *flag] { *flag = true; }, option.help);
+    parser.add_flag_callback(
+        option.name, [flag = *flag] { *flag = true; }, option.help);
     return;
   }
   const CLI::callback_t callback = [option](const Words& words) {
@@ -69,6 +70,7 @@ bool parse(const CommandEntry& entry, Command& command, Words words) {
     trailing->assign(dashes + 1, words.end());
     words.erase(dashes, words.end());
   }
+  command.take_foreign_words(words);
   CLI::App parser(entry.summary, "./course " + entry.name);
   for (const Option& option : command.options()) declare(parser, option);
   try {

@@ -51,6 +51,12 @@ warpwise_strict(warpwise_redirect)
 
 # The libraries in lib/stand_ins, which have the names of NVIDIA's and are built on first use.
 add_custom_target(warpwise_stand_ins)
+add_dependencies(warpwise_stand_ins warpwise_simulator warpwise_redirect)
+# A program that was linked with -cudart shared must find that library, though it will not use it.
+get_target_property(cudart CUDA::cudart IMPORTED_LOCATION)
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/stand_ins")
+file(CREATE_LINK "${cudart}" "${PROJECT_BINARY_DIR}/lib/stand_ins/libcudart.so.${CUDAToolkit_VERSION_MAJOR}"
+     SYMBOLIC RESULT ignored)
 
 add_library(warpwise_simulator SHARED "${generated}/simulator/stubs.cpp")
 target_link_libraries(warpwise_simulator PRIVATE

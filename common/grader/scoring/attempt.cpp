@@ -157,7 +157,7 @@ class Examination {
     const std::string order = fmt::format("{:x}{:x}{:x} {}", random(), random(), random(), name);
     bool sealed = false;
     std::size_t record_bytes = 0;
-    Recorder recorder(*program_, false);
+    Recorder recorder(parser_for(*program_), false);
     ConfinedResult result = run_program(name, order, [&](std::string_view line) {
       sealed |= line == order + '\n';
       const bool is_activity = line.starts_with(R"({"launch")") || line.starts_with(R"({"span")");

@@ -1,7 +1,11 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "runner/catalog/progress.hpp"
 #include "runner/commands/command.hpp"
+#include "runner/commands/finding_options.hpp"
 #include "runner/commands/input_file.hpp"
 #include "runner/commands/output_file.hpp"
 #include "runner/judge/judge.hpp"
@@ -22,7 +26,7 @@ class Check : public Command {
   explicit Check(int other_rows = 0) { terminal_.rows -= other_rows; }
 
   std::vector<Option> options() override {
-    return {
+    std::vector<Option> options = {
         lesson_argument(lesson_),
         {"--all", &all_, "Check every lesson"},
         {"--practice", &practice_,
@@ -33,6 +37,8 @@ class Check : public Command {
         private_option(private_),
         {"--no-gpu", &no_gpu_, "Use only the simulator"},
         {"--timeout", &test_seconds_, "Processor time for one test on the simulator", "SECONDS"}};
+    findings_.add_to(options);
+    return options;
   }
 
   int run(const Course& plain) override {
@@ -44,16 +50,20 @@ class Check : public Command {
       for (const Lesson& lesson : several(course, progress)) {
         if (solution_ && !lesson.has_solution()) continue;
         verdicts.push_back(check(course, progress, lesson));
-        fmt::print("{}", verdict_headline(verdicts.back(), terminal_));
+        show_briefly(verdicts.back());
       }
       if (verdicts.empty())
         throw CommandError(kExitUsage, "this copy of the course has no solutions.");
-      show_summary(verdicts);
+      if (!findings_.is_gcc()) show_summary(verdicts);
     } else {
       verdicts.push_back(check(course, progress, progress.choose(lesson_)));
-      show(course, verdicts.back(), progress);
+      findings_.is_gcc() ? show_briefly(verdicts.back()) : show(course, verdicts.back(), progress);
     }
     if (!json_.empty()) write_file(json_, to_document(course, verdicts));
+    std::vector<report::Finding> findings;
+    for (const Verdict& verdict : verdicts)
+      std::ranges::move(findings_of(verdict), std::back_inserter(findings));
+    findings_.write_sarif(findings);
     return exit_status_of(verdicts);
   }
 
@@ -68,6 +78,7 @@ class Check : public Command {
       refuse("--file is the answer to one exercise, so --practice cannot go with it.");
     if (solution_ && !file_.empty()) refuse("give --solution or --file, not both.");
     require_output_file("--json", json_);
+    findings_.validate();
   }
 
   std::vector<Lesson> several(const Course& course, const Progress& progress) const {
@@ -89,6 +100,13 @@ class Check : public Command {
       progress.record_verdict(lesson, verdict.answer_text, verdict.status == Status::passed);
     }
     return verdict;
+  }
+
+  void show_briefly(const Verdict& verdict) const {
+    fmt::print("{}", verdict_headline(verdict, terminal_));
+    if (!findings_.is_gcc()) return;
+    for (const report::Finding& finding : findings_of(verdict))
+      fmt::print("{}", gcc_lines(finding));
   }
 
   void show(const Course& course, const Verdict& verdict, const Progress& progress) const {
@@ -133,6 +151,7 @@ class Check : public Command {
     fmt::print("\n{} of {} passed.\n", passed, verdicts.size());
   }
 
+  FindingOptions findings_;
   std::string lesson_;
   std::string file_;
   std::string json_;

@@ -24,6 +24,9 @@ class Command {
   /// Where all words after the command's name go, unparsed. Null to parse them.
   virtual std::vector<std::string>* unparsed_words() { return nullptr; }
 
+  /// Removes the words that are meant for another program, before the rest are parsed.
+  virtual void take_foreign_words(std::vector<std::string>& /*words*/) {}
+
   /// Returns the exit status, or throws CommandError.
   virtual int run(const Course& course) = 0;
 };

@@ -1,79 +1,75 @@
 #include <fmt/format.h>
 
-#include "report/json.hpp"
+#include <algorithm>
+
 #include "runner/commands/command.hpp"
 #include "runner/commands/input_file.hpp"
-#include "runner/commands/output_file.hpp"
-#include "runner/explain/explanation.hpp"
+#include "runner/commands/simulator_options.hpp"
 #include "runner/judge/judge.hpp"
-#include "runner/judge/recorder.hpp"
-#include "runner/judge/simulation.hpp"
 #include "runner/system/text.hpp"
-#include "runner/views/finding_view.hpp"
+#include "runner/toolchain/nvcc_flags.hpp"
+#include "runner/toolchain/simulator_environment.hpp"
+#include "runner/toolchain/targets.hpp"
 
 namespace warpwise::runner {
 namespace {
 
+std::string ask_nvcc(const std::string& question) {
+  const std::string nvcc = Recipe(own_build_folder(), "toolchain").value("nvcc");
+  return run_process({.arguments = {nvcc, question}}).output;
+}
+
 class Sim : public Command {
  public:
   std::vector<Option> options() override {
-    return {{"FILES", &files_, "The program's .cu and .cpp files. Its own arguments follow --"},
-            {"--device", &device_, "geforce-8400gs, tesla-k80, t4, rtx-3060 or h100", "NAME"},
-            {"--gpus", &gpus_, "How many cards to simulate", "N"},
-            {"--arch", &architecture_, "The compute capability to compile for", "N"},
-            {"--no-checks", &no_checks_, "Run faster, without looking for mistakes"},
-            {"--json", &json_, "Write findings, counters and timeline to this file", "FILE"},
-            {"--html", &html_, "Write a page with pictures of the run to this file", "FILE"},
-            {"--budget", &budget_, "Steps that may run while no block finishes", "N"},
-            {"--printf-limit", &printf_limit_, "What kernels may print", "BYTES"},
-            {"--stack-limit", &stack_limit_, "How deep device functions may call", "N"},
-            {"--timeout", &timeout_, "Stop the program after this long", "SECONDS"},
-            {"--compiler-memory", &compiler_mebibytes_, "What the compiler may use", "MIB"},
-            {"--openmp", &openmp_, "Compile the host code with OpenMP"},
-            {"-G", &device_debug_, "Do not optimise kernels, which can delete a mistake"},
-            {"-D", &defines_, "Define a macro", "NAME[=VALUE]"},
-            {"-I", &include_folders_, "Look for headers in this folder", "DIR"}};
+    std::vector<Option> options = {
+        {"FILES", &files_,
+         "Source and object files, and nvcc's flags. The program's arguments follow --"},
+        {"--arch", &architecture_, "The compute capability to compile for", "N"},
+        {"--compiler-memory", &compiler_mebibytes_, "What the compiler may use", "MIB"},
+        {"--openmp", &openmp_, "Compile the host code with OpenMP"},
+        {"-G", &device_debug_, "Do not optimise kernels, which can delete a mistake"},
+        {"-D", &defines_, "Define a macro", "NAME[=VALUE]"},
+        {"-I", &include_folders_, "Look for headers in this folder", "DIR"}};
+    simulator_.add_to(options);
+    return options;
   }
 
   std::vector<std::string>* words_after_dashes() override { return &arguments_; }
 
+  void take_foreign_words(std::vector<std::string>& words) override {
+    nvcc_flags_ = take_nvcc_flags(words, ask_nvcc("--help"), options());
+  }
+
   int run(const Course& course) override {
-    require_output_file("--json", json_);
-    require_output_file("--html", html_);
-    const Program program(course, request(course));
+    simulator_.validate();
+    const ProgramRequest request = make_request(course);
+    const Program program(course, request);
     fmt::print(stderr, "{}", program.build_output());
     Simulation simulation{.exit_status = kExitNotYet};
-    if (program.failure()) {
-      simulation.report.findings = {*program.failure()};
+    if (const std::optional<report::Finding>& failure = program.failure()) {
+      simulation.report.findings = {*failure};
       // A compiler that was stopped has not said why.
-      if (program.failure()->kind == "compile-limit") print_finding(*program.failure());
+      if (failure->kind == "compile-limit" || simulator_.findings.is_gcc())
+        simulator_.findings.print(*failure);
     } else {
-      simulation =
-          simulate(program, invocation(program), {.wall_seconds = static_cast<double>(timeout_)},
-                   !json_.empty() || !html_.empty(), print_finding);
+      Invocation call = program.on_simulator(simulator_.device);
+      call.arguments.insert(call.arguments.end(), arguments_.begin(), arguments_.end());
+      simulation = simulator_.run(call, parser_for(program));
     }
-    if (simulation.recorded_events) {
-      fmt::print(
-          stderr,
-          "course: on the simulator, times between CUDA events are modelled, not measured.\n");
+    html::Explanation page{.title = fs::path(files_[0]).filename().string()};
+    for (const Source& source : request.sources) {
+      page.sources.push_back({source.path.string(), try_read_file(source.path).value_or("")});
     }
-    if (simulation.truncated) {
-      fmt::print(stderr, "course: the report has only the first {} MiB of launches and timeline.\n",
-                 Recorder::kMaxActivityBytes >> 20);
-    }
-    if (!json_.empty()) write_file(json_, report::to_document(simulation.report));
-    if (!html_.empty()) write_file(html_, html::to_page(explain(program, simulation)));
+    simulator_.write_files(simulation, page);
     return simulation.exit_status;
   }
 
  private:
-  ProgramRequest request(const Course& course) const {
+  ProgramRequest make_request(const Course& course) {
     if (files_.empty()) throw CommandError(kExitUsage, "name a program: ./course sim FILE.cu");
-    if (device_ == "gpu") {
-      throw CommandError(kExitUsage, "sim only simulates. For a GPU, build the program with nvcc.");
-    }
-    if (architecture_ != ProgramRequest().architecture) require_known_architecture(course);
-    ProgramRequest program{
+    if (architecture_ != ProgramRequest().architecture) require_known_architecture();
+    ProgramRequest request{
         .recipe = "any_program",
         .what = "the simulator",
         .defines = defines_,
@@ -81,76 +77,57 @@ class Sim : public Command {
         .device_debug = device_debug_,
         .openmp = openmp_,
         .compiler_memory_bytes = std::min<std::size_t>(compiler_mebibytes_, INT32_MAX) * kMebibyte};
-    for (const fs::path file : files_) {
-      program.sources.push_back({require_input_file(file)});
-      if (!contains(" .cu .cpp .cc .cxx ", ' ' + file.extension().string() + ' ')) {
-        throw CommandError(kExitUsage, file.string() + " is not a .cu or .cpp file.");
-      }
-    }
+    const FlagEffects effects = apply_nvcc_flags(nvcc_flags_, simulator_.device, request);
+    for (const std::string& file : files_) add_file(require_input_file(file), request);
     for (const std::string& folder : include_folders_) {
-      program.include_folders.push_back(fs::absolute(folder));
+      request.include_folders.push_back(fs::absolute(folder));
     }
-    return program;
+    for (const std::string& note : effects.notes) fmt::print(stderr, "course: {}\n", note);
+    if (simulator_.device.empty()) simulator_.device = effects.fitting_card;
+    if (simulator_.device.empty()) simulator_.device = kDefaultProfile;
+    if (has_flag("--library")) {
+      build_target(course, "warpwise_stand_ins", "the stand-ins for NVIDIA's libraries");
+      request.nvcc_flags.insert(request.nvcc_flags.begin(),
+                                "--library-path=" + stand_in_libraries(course.build()).string());
+    }
+    return request;
   }
 
-  html::Explanation explain(const Program& program, const Simulation& simulation) const {
-    html::Explanation explanation{.title = fs::path(files_[0]).filename().string(),
-                                  .status = "does not build",
-                                  .went_well = simulation.exit_status == 0,
-                                  .findings = simulation.report.findings};
-    for (const std::string& file : files_) {
-      const fs::path path = require_input_file(file);
-      explanation.sources.push_back({path.string(), try_read_file(path).value_or("")});
-    }
-    if (program.failure()) return explanation;
-    explanation.status = fmt::format("exit status {}", simulation.exit_status);
-    explanation.device = device_;
-    explanation.calls = {
-        {.launches = simulation.report.launches, .timeline = simulation.report.timeline}};
-    if (no_checks_) explanation.notes.emplace_back("With --no-checks, no mistake was looked for.");
-    if (simulation.truncated) explanation.notes.emplace_back("Only the run's start was recorded.");
-    return explanation;
+  bool has_flag(const std::string& name) const {
+    return std::ranges::count(nvcc_flags_, name, &NvccFlag::name) > 0;
   }
 
-  void require_known_architecture(const Course& course) const {
-    const std::string nvcc = Recipe(course.build(), "toolchain").value("nvcc");
-    const std::string known = run_process({.arguments = {nvcc, "--list-gpu-arch"}}).output;
+  void add_file(const fs::path& file, ProgramRequest& request) const {
+    const std::string extension = ' ' + file.extension().string() + ' ';
+    if (contains(" .o .a .so ", extension)) {
+      request.objects.push_back(file);
+      if (extension == " .so ") request.library_folders.push_back(file.parent_path());
+    } else if (contains(" .cu .cpp .cc .cxx .c ", extension) || has_flag("--x")) {
+      request.sources.push_back({file});
+    } else {
+      throw CommandError(kExitUsage,
+                         shown_path(file) +
+                             " is not a .cu or .cpp file, nor a .c, .o, .a or .so file.\nA program "
+                             "that is built already runs with ./course exec -- PROGRAM");
+    }
+  }
+
+  void require_known_architecture() const {
+    const std::string known = ask_nvcc("--list-gpu-arch");
     if (contains(known, fmt::format("compute_{}\n", architecture_))) return;
     throw CommandError(kExitUsage,
                        fmt::format("this nvcc has no --arch {}. It has {}.", architecture_,
                                    join(split_lines(replace_all(known, "compute_", "")), ", ")));
   }
 
-  Invocation invocation(const Program& program) const {
-    Invocation call = program.on_simulator(device_);
-    call.arguments.insert(call.arguments.end(), arguments_.begin(), arguments_.end());
-    if (no_checks_) call.environment.set("WARPWISE_CHECKS", "0");
-    if (!html_.empty()) call.environment.set("WARPWISE_TRACE", "1");
-    for (const auto& [name, value] : {std::pair{"WARPWISE_GPUS", gpus_},
-                                      {"WARPWISE_BUDGET", budget_},
-                                      {"WARPWISE_PRINTF_LIMIT", printf_limit_},
-                                      {"WARPWISE_STACK_LIMIT", stack_limit_}}) {
-      if (value > 0) call.environment.set(name, std::to_string(value));
-    }
-    return call;
-  }
-
+  SimulatorOptions simulator_;
+  std::vector<NvccFlag> nvcc_flags_;
   std::vector<std::string> files_;
   std::vector<std::string> defines_;
   std::vector<std::string> include_folders_;
   std::vector<std::string> arguments_;
-  std::string device_ = kDefaultProfile;
-  std::string json_;
-  std::string html_;
   std::int64_t architecture_ = ProgramRequest().architecture;
   std::int64_t compiler_mebibytes_ = kAnswerMemoryBytes / kMebibyte;
-  // Zero leaves a setting to the simulator.
-  std::int64_t gpus_ = 0;
-  std::int64_t budget_ = 0;
-  std::int64_t printf_limit_ = 0;
-  std::int64_t stack_limit_ = 0;
-  std::int64_t timeout_ = 0;
-  bool no_checks_ = false;
   bool device_debug_ = false;
   bool openmp_ = false;
 };

@@ -34,7 +34,7 @@ Next after_test_record(const report::Record* record) {
 TestRun run_tests(const Program& program, Invocation tests, const Limits& limits, bool trace) {
   set_test_environment(tests.environment, trace);
   tests.folder = program.folder();
-  Recorder recorder(program, trace);
+  Recorder recorder(parser_for(program), trace);
   const ProcessResult process = run_process(
       tests, limits, [&](std::string_view line) { return after_test_record(recorder.add(line)); });
   TestRun run = assess_tests(recorder.take(), process, limits);

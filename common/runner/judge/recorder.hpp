@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -10,13 +12,20 @@
 
 namespace warpwise::runner {
 
+using RecordParser = std::function<std::optional<report::Record>(std::string_view line)>;
+
+/// Program::parse_record(). `program` must outlive the result.
+inline RecordParser parser_for(const Program& program) {
+  return [&program](std::string_view line) { return program.parse_record(line); };
+}
+
 class Recorder {
  public:
   /// Launches and spans are kept only with `keep_activity`, and only this many bytes of them.
   static constexpr std::size_t kMaxActivityBytes = 64 * kMebibyte;
 
-  Recorder(const Program& program, bool keep_activity)
-      : program_(program), keep_activity_(keep_activity) {}
+  Recorder(RecordParser parse, bool keep_activity)
+      : parse_(std::move(parse)), keep_activity_(keep_activity) {}
 
   /// The record that was added, valid until the next call, or null.
   const report::Record* add(std::string_view line) {
@@ -25,7 +34,7 @@ class Recorder {
       activity_bytes_ += line.size();
       if (truncated()) return nullptr;
     }
-    auto record = program_.parse_record(line);
+    auto record = parse_(line);
     return record ? &records_.emplace_back(std::move(*record)) : nullptr;
   }
 
@@ -34,7 +43,7 @@ class Recorder {
   std::vector<report::Record> take() { return std::move(records_); }
 
  private:
-  const Program& program_;
+  RecordParser parse_;
   bool keep_activity_;
   std::size_t activity_bytes_ = 0;
   std::vector<report::Record> records_;

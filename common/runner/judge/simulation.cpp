@@ -4,28 +4,54 @@
 
 #include <csignal>
 #include <cstring>
+#include <set>
+#include <tuple>
 
-#include "runner/judge/recorder.hpp"
+#include "runner/system/descendants.hpp"
 #include "runner/system/error.hpp"
 
 namespace warpwise::runner {
 
-Simulation simulate(const Program& program, Invocation invocation, const Limits& limits,
+std::optional<report::Record> parse_record(std::string_view line) {
+  std::vector<report::Record> records = report::parse_records(line);
+  if (records.empty()) return std::nullopt;
+  return std::move(records.front());
+}
+
+Simulation simulate(const RecordParser& parse, Invocation invocation, const Limits& limits,
                     bool keep_activity,
                     const std::function<void(const report::Finding&)>& on_finding) {
   invocation.streams = Streams::interactive;
-  Recorder recorder(program, keep_activity);
-  bool recorded_events = false;
-  const ProcessResult process = run_process(invocation, limits, [&](std::string_view line) {
+  std::set<std::tuple<std::string, report::Severity, report::Location>> seen;
+  const auto parse_if_new = [&](std::string_view line) {
+    std::optional<report::Record> record = parse(line);
+    if (const auto* finding = record ? std::get_if<report::Finding>(&*record) : nullptr) {
+      const report::Location place =
+          finding->locations.empty() ? report::Location{finding->message} : finding->locations[0];
+      if (!seen.emplace(finding->kind, finding->severity, place).second) record.reset();
+    }
+    return record;
+  };
+  Recorder recorder(parse_if_new, keep_activity);
+  bool recorded_events = false, used_device = false;
+  Descendants descendants;
+  const auto on_record = [&](std::string_view line) {
+    used_device = true;
     recorded_events |= line.starts_with(R"({"span":{"activity":"event_record")");
     if (const auto* finding = std::get_if<report::Finding>(recorder.add(line))) {
       on_finding(*finding);
     }
     return Next::go_on;
-  });
+  };
+  const ProcessResult process = run_process(invocation, limits, on_record, &descendants);
+  if (process.stop != Stop::none) descendants.send(SIGKILL);
 
-  Simulation simulation{report::assemble(recorder.take()), recorder.truncated(), recorded_events,
-                        process.exit_status};
+  Simulation simulation{report::assemble(recorder.take()),
+                        recorder.truncated(),
+                        recorded_events,
+                        process.exit_status,
+                        true,
+                        used_device};
   bool any_error = false;
   bool any_unsupported = false;
   for (const report::Finding& finding : simulation.report.findings) {

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "runner/toolchain/program.hpp"
+#include "runner/judge/recorder.hpp"
 
 namespace warpwise::runner {
 
@@ -14,11 +14,17 @@ struct Simulation {
   bool recorded_events = false;  ///< So the program may have printed modelled times.
   /// 3 after `unsupported`, 1 after any other error finding, otherwise the program's own.
   int exit_status = 0;
+  bool has_run = false;
+  bool used_device = false;  ///< It has a finding, a launch or a span.
 };
 
-/// `invocation` comes from Program::on_simulator(). Each finding is passed to `on_finding` as soon
-/// as it is known. The report has launches and spans only with `keep_activity`.
-Simulation simulate(const Program& program, Invocation invocation, const Limits& limits,
+/// The record in a line of a program whose paths need no change.
+std::optional<report::Record> parse_record(std::string_view line);
+
+/// `invocation` has the environment of use_simulator(). Each finding is passed to `on_finding` as
+/// soon as it is known, and once, however many processes have it. The report has launches and spans
+/// only with `keep_activity`.
+Simulation simulate(const RecordParser& parse, Invocation invocation, const Limits& limits,
                     bool keep_activity,
                     const std::function<void(const report::Finding&)>& on_finding);
 

@@ -29,6 +29,8 @@ struct Invocation {
   fs::path folder;  ///< Empty: the current one.
   Streams streams = Streams::captured;
   std::string input;  ///< For run_process(): standard input, at most 4 KiB.
+  /// Its records go to a pipe with a name, which reaches even children that inherit no descriptor.
+  bool descendants_report = false;
 };
 
 class Child {

@@ -4,11 +4,24 @@
 
 #include <cstdlib>
 
+#include "runner/system/files.hpp"
+#include "runner/system/text.hpp"
+
 namespace warpwise::runner {
 
 std::string variable(const char* name) {
   const char* value = std::getenv(name);
   return value ? value : "";
+}
+
+bool is_runnable(const std::string& program) {
+  const std::string folders = contains(program, "/") ? "." : variable("PATH");
+  for (const std::string& folder : split_lines(replace_all(folders, ":", "\n"))) {
+    const fs::path file = fs::path(folder) / program;
+    std::error_code error;
+    if (fs::is_regular_file(file, error) && access(file.c_str(), X_OK) == 0) return true;
+  }
+  return false;
 }
 
 Environment::Environment() {

@@ -11,6 +11,9 @@ namespace warpwise::runner {
 /// One of this process's own variables; empty if it is not set.
 std::string variable(const char* name);
 
+/// Whether a shell would find a program of this name or path.
+bool is_runnable(const std::string& program);
+
 /// Starts as a copy of this process's environment.
 class Environment {
  public:

@@ -1,6 +1,7 @@
 #include "runner/system/process.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sched.h>
 #include <sys/wait.h>
@@ -36,7 +37,12 @@ class Supervisor {
       redirections = {{pipes_[kOutput].writer.get(), STDOUT_FILENO},
                       {pipes_[kErrors].writer.get(), STDERR_FILENO}};
     }
-    if (on_record_) {
+    if (on_record_ && invocation.descendants_report) {
+      named_writer_ = std::move(pipes_[kRecords].writer);
+      invocation.environment.unset_starting_with(report::kDescriptorVariable);
+      invocation.environment.set(report::kPipeVariable,
+                                 fmt::format("/proc/{}/fd/{}", getpid(), named_writer_.get()));
+    } else if (on_record_) {
       redirections.emplace_back(pipes_[kRecords].writer.get(), kRecordDescriptor);
       invocation.environment.set(report::kDescriptorVariable, std::to_string(kRecordDescriptor));
     }
@@ -142,6 +148,7 @@ class Supervisor {
   const RecordHandler& on_record_;
   Meter* meter_;
   std::array<Pipe, kStreams> pipes_;
+  Descriptor named_writer_;
   std::optional<Child> child_;
   ProcessResult result_;
   std::string partial_record_;

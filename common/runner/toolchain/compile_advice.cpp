@@ -22,8 +22,8 @@ constexpr std::array kCompileAdvice = std::to_array<CompileAdvice>({
     {"calling a constexpr __host__ function",
      "Code on the device can call only functions that are marked __device__, and those of std:: "
      "are not. Write min and max without std::. Much else has a twin in cuda::std::."},
-    {"requires --extended-lambda",
-     "The course does not pass that flag. Write a struct whose operator() is marked __host__ "
+    {"annotation on lambda is not",
+     "Write a struct whose operator() is marked __host__ "
      "__device__."},
     {R"("void" is incompatible with parameter of type "cudaError_t")",
      "A launch returns nothing, so it cannot go inside CUDA_CHECK. Launch first, then write "
@@ -33,10 +33,12 @@ constexpr std::array kCompileAdvice = std::to_array<CompileAdvice>({
 }  // namespace
 
 std::string with_compile_advice(std::string message) {
-  // A learner cannot add the flag that nvcc recommends.
+  // A learner cannot add the flags that nvcc recommends.
   if (const std::size_t at = message.find(" The experimental flag"); at != std::string::npos) {
     message.erase(at);
   }
+  message = replace_all(message, "requires --extended-lambda nvcc flag",
+                        "is not available in the exercises");
   for (const auto& [symptom, cure] : kCompileAdvice) {
     if (contains(message, symptom)) return message + '\n' + cure;
   }
@@ -48,6 +50,10 @@ report::Finding with_program_advice(report::Finding failure) {
     failure.message =
         "Your file has no main().\nThe answer to this problem is a whole program, so it needs a "
         "function int main(), outside any namespace.";
+  } else if (failure.message.ends_with("is defined twice in device code.")) {
+    failure.message +=
+        "\nAnother file of the program defines it. Include that file's header, and not the .cu "
+        "file.";
   } else if (failure.message.starts_with("support/")) {
     failure.message +=
         "\nThis program must build with plain nvcc, so it cannot use the course's support/ "

@@ -1,11 +1,13 @@
 #include "runner/toolchain/diagnostics.hpp"
 
+#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 #include <cstdlib>
 #include <functional>
+#include <memory>
 
 #include "report/long_names.hpp"
 #include "runner/system/text.hpp"
@@ -77,8 +79,16 @@ int first_line_with(const std::string& name, const std::string& text) {
 }
 
 // What ld quotes after `lead`, as in: undefined reference to `f(int)'
+// The host's linker does this itself, and the device linker does not.
+std::string demangled(const std::string& name) {
+  if (!name.starts_with("_Z")) return name;
+  const std::unique_ptr<char, void (*)(void*)> readable(
+      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
+  return readable ? readable.get() : name;
+}
+
 std::string quoted_after(const std::string& output, const std::string& lead) {
-  const std::size_t at = output.find(lead + " `");
+  const std::size_t at = std::min(output.find(lead + " `"), output.find(lead + " '"));
   if (at == std::string::npos) return "";
   const std::size_t start = at + lead.size() + 2;
   return output.substr(start, output.find('\'', start) - start);
@@ -127,6 +137,13 @@ std::optional<report::Finding> first_link_error(const std::string& output) {
     finding.message = fmt::format("Nothing defines {}.", name);
   } else if (const auto entry = quoted_after(output, "required symbol"); !entry.empty()) {
     finding.message = fmt::format("Nothing defines {}.", entry);
+  } else if (const auto device = quoted_after(output, "Undefined reference to"); !device.empty()) {
+    finding.message = fmt::format("Nothing defines {} in device code.", demangled(device));
+  } else if (const auto second = quoted_after(output, "Multiple definition of"); !second.empty()) {
+    finding.message = fmt::format("{} is defined twice in device code.", demangled(second));
+  } else if (const std::size_t at = output.find("cannot find -l"); at != std::string::npos) {
+    finding.message =
+        fmt::format("The linker {}.", output.substr(at, output.find_first_of(":\n", at) - at));
   } else if (const auto twin = quoted_after(output, "multiple definition of"); !twin.empty()) {
     finding.message = fmt::format("{} is defined twice.", twin);
   } else {

@@ -3,14 +3,10 @@
 #include "runner/toolchain/building/compiler.hpp"
 #include "runner/toolchain/building/linker.hpp"
 #include "runner/toolchain/compile_advice.hpp"
+#include "runner/toolchain/simulator_environment.hpp"
 #include "runner/toolchain/targets.hpp"
 
 namespace warpwise::runner {
-namespace {
-
-constexpr const char* kSimulatorLibrary = "libwarpwise_simulator.so";
-
-}  // namespace
 
 Program::Program(const Course& course, const ProgramRequest& request)
     : build_(course.build()), scratch_(course.build() / "scratch"), stand_ins_(scratch_.path()) {
@@ -24,16 +20,16 @@ Program::Program(const Course& course, const ProgramRequest& request)
     failure_ = recipe.has("whole_program") ? with_program_advice(failed.finding) : failed.finding;
   }
   nvcc_ = tools.toolchain().value("nvcc");
+  library_folders_ = request.library_folders;
   build_output_ = tools.output();
   redefined_functions_ = linker.redefined_functions();
 }
 
 Invocation Program::on_simulator(const std::string& profile) const {
   Invocation program{.arguments = {scratch_.path() / kExecutable}};
-  program.environment.set("WARPWISE_DEVICE", profile);
-  // LD_PRELOAD splits at spaces, so it gets the bare name and LD_LIBRARY_PATH the folder.
-  program.environment.prepend("LD_PRELOAD", kSimulatorLibrary);
-  program.environment.prepend("LD_LIBRARY_PATH", build_ / "lib");
+  for (const fs::path& folder : library_folders_)
+    program.environment.prepend("LD_LIBRARY_PATH", folder);
+  use_simulator(program.environment, build_, profile);
   program.environment.prepend("PATH", nvcc_.parent_path());
   return program;
 }

@@ -43,6 +43,7 @@ class Program {
   ScratchFolder scratch_;
   StandIns stand_ins_;
   fs::path nvcc_;
+  std::vector<fs::path> library_folders_;
   std::optional<report::Finding> failure_;
   std::string build_output_;
   std::vector<std::string> redefined_functions_;

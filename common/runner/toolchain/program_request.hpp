@@ -26,9 +26,15 @@ struct ProgramRequest {
   std::vector<std::string> defines;       ///< `NAME` or `NAME=value`.
   /// Of the PTX. common/launcher/gpu.sh chooses the default.
   int architecture = WARPWISE_PTX_ARCHITECTURE;
-  bool device_debug = false;  ///< nvcc's -G.
+  std::string architecture_suffix;  ///< The `a` of `compute_90a`.
+  bool device_debug = false;        ///< nvcc's -G.
   bool openmp = false;
-  bool machine_code = false;  ///< For this machine's GPUs as well.
+  bool machine_code = false;              ///< For this machine's GPUs as well.
+  bool is_relocatable = false;            ///< nvcc's -rdc=true.
+  bool ptx_is_assembled = false;          ///< ptxas runs too, for the sake of what it says.
+  std::vector<std::string> nvcc_flags;    ///< A user's, each as `--name` or `--name=value`.
+  std::vector<fs::path> objects;          ///< A user's object files and libraries. Absolute.
+  std::vector<fs::path> library_folders;  ///< Where the program finds shared libraries. Absolute.
   /// The one source is an answer: it cannot use the tests' code, nor replace anything they use.
   bool is_under_test = false;
   std::size_t compiler_memory_bytes = kAnswerMemoryBytes;

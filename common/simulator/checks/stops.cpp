@@ -24,12 +24,12 @@ class StopCheck : public events::Listener {
   static std::pair<const char*, std::string> describe(const Stop& stop) {
     switch (stop.reason) {
       case Stop::budget:
-        return {"timeout",
-                fmt::format(
-                    "is still running after {} steps in which no block finished, so the "
-                    "kernel was stopped.\nA loop here probably never ends: check its condition "
-                    "and its step. If the work is really that long, raise the limit with --budget.",
-                    stop.limit)};
+        return {
+            "timeout",
+            fmt::format("is still running after {} steps in which no block finished, so the "
+                        "kernel was stopped.\nA loop here probably never ends: check its condition "
+                        "and its step.",
+                        stop.limit)};
       case Stop::deadlock:
         return {
             "barrier-divergence",
@@ -40,13 +40,12 @@ class StopCheck : public events::Listener {
       case Stop::recursion:
         return {"timeout",
                 fmt::format("is {} calls deep, so the kernel was stopped.\nThe recursion probably "
-                            "has no base case. If it does, raise the limit with --stack-limit.",
+                            "has no base case.",
                             stop.limit)};
       case Stop::printf_flood:
         return {"timeout",
                 fmt::format("takes the output of printf past {} bytes, so the kernel was "
-                            "stopped.\nPrint from a few threads only, or raise the limit with "
-                            "--printf-limit.",
+                            "stopped.\nPrint from a few threads only.",
                             stop.limit)};
       case Stop::assertion:
         return {"assert", fmt::format("fails the assertion `{}`.", stop.detail)};

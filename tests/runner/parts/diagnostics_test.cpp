@@ -74,10 +74,10 @@ TEST(Diagnostics, GivesACureInPlaceOfAFlagThatTheCourseDoesNotPass) {
   };
   EXPECT_NE(calling("operator()").find("not allowed.\nA lambda in host code"), std::string::npos);
   EXPECT_NE(calling("min").find("min and max without std::"), std::string::npos);
-  EXPECT_NE(message_for("__host__ or __device__ annotation on lambda requires --extended-lambda "
-                        "nvcc flag")
-                .find("Write a struct"),
-            std::string::npos);
+  const std::string lambda = message_for(
+      "__host__ or __device__ annotation on lambda requires --extended-lambda nvcc flag");
+  EXPECT_NE(lambda.find("Write a struct"), std::string::npos);
+  EXPECT_EQ(lambda.find("--"), std::string::npos);
 }
 
 TEST(Diagnostics, ExplainsALaunchInsideTheErrorCheck) {

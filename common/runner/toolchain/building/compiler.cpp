@@ -30,13 +30,8 @@ Words macro_options(const std::vector<std::string>& defines, const fs::path& fol
 
 Words compiler_command(const ProgramRequest& request, const Recipe& recipe, const Tools& tools,
                        StandIns& stand_ins) {
-  Words command = tools.toolchain().values("nvcc");
-  command.emplace_back(request.device_debug ? "-G" : "-lineinfo");
-  command.push_back(
-      fmt::format("-gencode=arch=compute_{0},code=compute_{0}", request.architecture));
-  if (request.openmp) command.emplace_back("-Xcompiler=-fopenmp");
+  Words command = nvcc_command(request, recipe, tools);
   if (recipe.has("module_linker")) command.emplace_back("-Xcompiler=-fPIC");
-  if (request.machine_code) append(command, tools.toolchain().values("machine_code"));
   for (const fs::path& folder : request.include_folders) {
     append(command, {"-I", stand_ins.for_folder(folder)});
   }
@@ -73,6 +68,30 @@ void compile(Words command, const Source& source, const std::string& object, con
 }
 
 }  // namespace
+
+Words nvcc_command(const ProgramRequest& request, const Recipe& recipe, const Tools& tools) {
+  Words command = tools.toolchain().values("nvcc");
+  // nvcc warns about a flag that is given twice.
+  for (const std::string& flag : request.nvcc_flags) {
+    const char* ours = flag.starts_with("--std=")               ? "-std="
+                       : flag.starts_with("--compiler-bindir=") ? "-ccbin="
+                                                                : nullptr;
+    std::erase_if(command, [&](const std::string& word) { return ours && word.starts_with(ours); });
+  }
+  command.emplace_back(request.device_debug ? "-G" : "-lineinfo");
+  const std::string target = std::to_string(request.architecture) + request.architecture_suffix;
+  command.push_back(fmt::format("-gencode=arch=compute_{0},code=compute_{0}", target));
+  const bool is_relocatable = request.is_relocatable || recipe.has("relocatable");
+  if (is_relocatable) command.emplace_back("-rdc=true");
+  // The device linker finds a missing definition only in machine code.
+  if (is_relocatable || request.ptx_is_assembled) {
+    command.push_back(fmt::format("-gencode=arch=compute_{0},code=sm_{0}", target));
+  }
+  if (request.machine_code) append(command, tools.toolchain().values("machine_code"));
+  if (request.openmp) command.emplace_back("-Xcompiler=-fopenmp");
+  append(command, request.nvcc_flags);
+  return command;
+}
 
 Words compile_sources(const ProgramRequest& request, const Recipe& recipe, Tools& tools,
                       StandIns& stand_ins) {

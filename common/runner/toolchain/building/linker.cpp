@@ -1,6 +1,9 @@
 #include "runner/toolchain/building/linker.hpp"
 
+#include <fmt/format.h>
+
 #include "runner/system/text.hpp"
+#include "runner/toolchain/building/compiler.hpp"
 #include "runner/toolchain/diagnostics.hpp"
 
 namespace warpwise::runner {
@@ -22,6 +25,10 @@ Words as_group(const Words& items) {
 }  // namespace
 
 void Linker::link(Words objects, const ProgramRequest& request) {
+  if (request.is_relocatable || !request.nvcc_flags.empty() || !request.objects.empty()) {
+    return link_with_nvcc(std::move(objects), request);
+  }
+  if (recipe_.has("relocatable")) objects.push_back(link_device_code(objects, request));
   if (request.openmp) objects.emplace_back("-fopenmp");
   const Words parts = recipe_.values("link");
   if (request.is_under_test && recipe_.has("whole_program")) {
@@ -54,6 +61,30 @@ std::vector<Symbol> Linker::symbols_of_answer(const std::string& object) const {
                      .message =
                          "Your file uses a function or a variable of the tests themselves.\nAn "
                          "answer may use CUDA, the standard library and support/."}};
+}
+
+// Only nvcc knows what each of a user's flags means for linking.
+void Linker::link_with_nvcc(Words objects, const ProgramRequest& request) {
+  Words command = nvcc_command(request, recipe_, tools_);
+  std::erase_if(command, [](const std::string& word) { return word.starts_with("--x="); });
+  // A link keeps the characters of a path away from nvcc's shell.
+  for (const fs::path& file : request.objects) {
+    objects.push_back(fmt::format("./object_{}{}", objects.size() + 1, file.extension().string()));
+    fs::create_symlink(file, tools_.folder() / objects.back());
+    if (file.extension() == ".so") objects.back() = tools_.folder() / objects.back();
+  }
+  append(command, objects);
+  append(command, {"-cudart=shared", "-o", kExecutable});
+  run_linker(command);
+}
+
+std::string Linker::link_device_code(const Words& objects, const ProgramRequest& request) {
+  Words command = nvcc_command(request, recipe_, tools_);
+  append(command, objects);
+  append(command, recipe_.values("relocatable"));
+  append(command, {"-dlink", "-cudadevrt=none", "-o", "device_link.o"});
+  run_linker(command);
+  return command.back();
 }
 
 void Linker::link_executable(const std::string& name, const Words& objects, const Words& parts) {

@@ -22,6 +22,8 @@ class Linker {
 
  private:
   std::vector<Symbol> symbols_of_answer(const std::string& object) const;
+  void link_with_nvcc(Words objects, const ProgramRequest& request);
+  std::string link_device_code(const Words& objects, const ProgramRequest& request);
   void link_executable(const std::string& name, const Words& objects, const Words& parts);
   void link_module(const std::string& role, Words items);
   void link_apart(const std::string& object, const std::vector<Symbol>& symbols);

@@ -20,7 +20,8 @@ Tools::Tools(const fs::path& build, fs::path folder, const ProgramRequest& reque
       run_tool_(request.run_tool),
       limits_{.wall_seconds = kToolSeconds,
               .memory_bytes = request.compiler_memory_bytes,
-              .counts_children = true} {}
+              .counts_children = true},
+      has_users_flags_(!request.nvcc_flags.empty()) {}
 
 ProcessResult Tools::run(Words arguments) {
   ProcessResult result = run_quietly(std::move(arguments));
@@ -42,6 +43,10 @@ ProcessResult Tools::run_quietly(Words arguments) const {
 }
 
 void Tools::blame(const std::string& tool) const {
+  for (const std::string& line : split_lines(has_users_flags_ ? output_ : "")) {
+    if (!contains(line, "fatal ") && !contains(line, "unrecognized ")) continue;
+    throw CommandError(kExitUsage, "the compiler refuses one of the flags.\n" + printable(line));
+  }
   std::string message = tool + " failed, and the code does not seem to be the cause.\n\n";
   std::vector<std::string> lines = split_lines(output_);
   lines.resize(std::min<std::size_t>(lines.size(), 8));

@@ -47,6 +47,7 @@ class Tools {
   fs::path folder_;
   std::function<ProcessResult(Invocation)> run_tool_;
   Limits limits_;
+  bool has_users_flags_;
   std::string output_;
 };
 

@@ -1,0 +1,39 @@
+/// @file
+/// What `sim` and `exec` share: the simulator's options, the run, and the files that describe it.
+#pragma once
+
+#include "runner/commands/finding_options.hpp"
+#include "runner/explain/explanation.hpp"
+#include "runner/judge/simulation.hpp"
+
+namespace warpwise::runner {
+
+class SimulatorOptions {
+ public:
+  void add_to(std::vector<Option>& options);
+
+  /// Call before any work is done. Throws CommandError.
+  void validate() const;
+
+  /// `invocation` has the environment of use_simulator(). Findings are printed as they come.
+  Simulation run(Invocation invocation, const RecordParser& parse) const;
+
+  /// Writes the files that were asked for. `page` has its title and its sources.
+  void write_files(const Simulation& simulation, html::Explanation page) const;
+
+  std::string device;  ///< Empty until it is chosen.
+  FindingOptions findings;
+
+ private:
+  std::string json_;
+  std::string html_;
+  // Zero leaves a setting to the simulator.
+  std::int64_t gpus_ = 0;
+  std::int64_t budget_ = 0;
+  std::int64_t printf_limit_ = 0;
+  std::int64_t stack_limit_ = 0;
+  std::int64_t timeout_ = 0;
+  bool no_checks_ = false;
+};
+
+}  // namespace warpwise::runner

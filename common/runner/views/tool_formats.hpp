@@ -1,0 +1,22 @@
+/// @file
+/// Findings for editors and for CI.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/report.hpp"
+#include "runner/judge/verdict.hpp"
+
+namespace warpwise::runner {
+
+/// `file:line: error: message [kind]` on one line, then a `note:` for each related line.
+std::string gcc_lines(const report::Finding& finding);
+
+/// A SARIF 2.1.0 document. Paths below the current folder are relative to it.
+std::string to_sarif(const std::vector<report::Finding>& findings);
+
+/// The cause of the verdict first, then its warnings and notes. Each has a line of the answer.
+std::vector<report::Finding> findings_of(const Verdict& verdict);
+
+}  // namespace warpwise::runner
