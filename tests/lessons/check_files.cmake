@@ -78,7 +78,7 @@ if(NOT EXISTS "${page_folder}/demo.cpp")
   if(LESSON STREQUAL FOLDER OR NOT starter MATCHES "\nint main\\(")
     message(SEND_ERROR "lessons/${FOLDER}/demo.cpp is missing.")
   endif()
-  require_count("${page}" "\nnvcc " 1 "nvcc commands on its page")
+  require_count("${page}" "[ \n]nvcc[ .]" 1 "mentions of nvcc on its page")
 elseif(NOT proves_demo)
   message(SEND_ERROR "${LESSON} needs a wrong answer with a 'Demo:' line, to prove that its demo "
                      "checks its result.")
