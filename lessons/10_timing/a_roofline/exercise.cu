@@ -1,0 +1,5 @@
+// Practice 10a: a program that places three kernels on a roofline. README.md describes its output.
+
+int main(int argc, char** argv) {
+  // TODO
+}
