@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <iostream>
 #include <vector>
 
 // Ends the program with a message if a CUDA call has failed.
@@ -42,7 +43,7 @@ void saxpy_on_gpu(int n, float a, const float* x, float* y) {
 // False if the input ends early, or holds something that is not a number.
 bool read_values(std::vector<float>& values) {
   for (float& value : values) {
-    if (std::scanf("%f", &value) != 1) return false;
+    if (!(std::cin >> value)) return false;
   }
   return true;
 }
@@ -50,7 +51,7 @@ bool read_values(std::vector<float>& values) {
 int main() {
   int n = 0;
   float a = 0;
-  if (std::scanf("%d %f", &n, &a) != 2 || n < 0) {
+  if (!(std::cin >> n >> a) || n < 0) {
     std::fprintf(stderr, "The input must begin with n, which is at least 0, and a.\n");
     return 1;
   }

@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <iostream>
 
 constexpr int kBuffers = 2;
 constexpr int kThreads = 256;
@@ -74,7 +75,7 @@ void average_frames(const float* video, int frames, int pixels, float* result) {
 int main() {
   int frames = 0;
   int pixels = 0;
-  if (std::scanf("%d %d", &frames, &pixels) != 2 || frames < 1 || pixels < 1) {
+  if (!(std::cin >> frames >> pixels) || frames < 1 || pixels < 1) {
     std::fprintf(stderr, "The input must begin with the numbers of frames and of pixels.\n");
     return 1;
   }
@@ -84,7 +85,7 @@ int main() {
   CHECK(cudaMallocHost(&video, count * sizeof(float)));
   CHECK(cudaMallocHost(&result, pixels * sizeof(float)));
   for (size_t i = 0; i < count; ++i) {
-    if (std::scanf("%f", &video[i]) == 1) continue;
+    if (std::cin >> video[i]) continue;
     std::fprintf(stderr, "The input has %zu pixels, but should have %zu.\n", i, count);
     return 1;
   }

@@ -84,13 +84,13 @@ inline void expect_figure(const Task& task, const std::string& figure, const Lin
   const double printed = line.numbers[position];
   if (agrees(printed, expected)) return;
   std::string reading;
+  if (agrees(printed * 1.0737, expected)) reading = "\nDid you divide by 2^30? Here G means 10^9.";
   const bool is_close = std::abs(printed / expected - 1) < 0.25;
   if (printed == 0 ||
       (is_close && (has_only_two_digits(printed) || has_only_two_digits(line.ms())))) {
     reading = "\nIs every number printed with at least 3 significant digits?";
   }
   if (printed == 0) reading += " Is it the result of an integer division?";
-  if (agrees(printed * 1.0737, expected)) reading = "\nHere G means 10^9, and not 2^30.";
   if (agrees(printed * 1000, expected) || agrees(printed / 1000, expected)) {
     reading = "\nThat is wrong by a factor of 1,000. The times are in milliseconds.";
   }
