@@ -59,7 +59,7 @@ class AlarmWatch {
  public:
   AlarmWatch() {
     alarm_has_rung = 0;
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_handler = [](int) { alarm_has_rung = 1; };
     sigaction(SIGALRM, &action, &earlier_);
   }
@@ -68,7 +68,7 @@ class AlarmWatch {
   ~AlarmWatch() { sigaction(SIGALRM, &earlier_, nullptr); }
 
  private:
-  struct sigaction earlier_ {};
+  struct sigaction earlier_{};
 };
 
 std::vector<std::string> environment_with(const std::map<std::string, std::string>& settings) {

@@ -54,10 +54,8 @@ std::string quote(std::string_view text) {
   while (!is_blank(text) && lines.size() < kMostLines) {
     const std::size_t end = std::min(text.find('\n'), text.size());
     std::string line(text.substr(0, std::min(end, kMostColumns)));
-    std::ranges::replace_if(
-        line, [](unsigned char c) { return std::isspace(c) != 0; }, ' ');
-    std::ranges::replace_if(
-        line, [](unsigned char c) { return std::isprint(c) == 0; }, '?');
+    std::ranges::replace_if(line, [](unsigned char c) { return std::isspace(c) != 0; }, ' ');
+    std::ranges::replace_if(line, [](unsigned char c) { return std::isprint(c) == 0; }, '?');
     if (!is_blank(line)) lines.push_back("  " + line + (end > kMostColumns ? "..." : ""));
     text.remove_prefix(std::min(end + 1, text.size()));
   }
