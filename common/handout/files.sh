@@ -60,14 +60,6 @@ folder_pattern='[^/]+(/[a-z]_[^/]+)?'
 # lesson_files ROOT LESSON: with those of its practice problems.
 lesson_files() { files_in "$1" "lessons/$2" "solutions/$2" "tests/lessons/$2"; }
 
-# problems_of LESSON ROOT...: the folders of its practice problems.
-problems_of() {
-  local folder
-  while IFS= read -r folder; do
-    [[ $folder != "$1"/* ]] || echo "$folder"
-  done < <(practice_in "${@:2}")
-}
-
 # own_files ROOT FOLDER TREE: ROOT's files of a lesson or of a practice problem. Those of a lesson's
 # problems are left out, whether ROOT or TREE has their contracts.
 own_files() {

@@ -23,19 +23,25 @@ lessons_in() {
   printf '%s' "${lessons_of[@]}" | LC_ALL=C sort -u
 }
 
-# practice_in ROOT...: prints the folders of the practice problems, as 15_reduction/a_dot_product.
-practice_in() {
-  local lesson course contract folder
-  while IFS= read -r lesson; do
-    for course in "$@"; do
-      for contract in "$course/lessons/$lesson"/*/exercise.hpp; do
-        folder=${contract%/*}
-        if [[ -e $contract ]] && is_practice_name "${folder##*/}"; then
-          printf '%s\n' "$lesson/${folder##*/}"
-        fi
-      done
+# problems_of LESSON ROOT...: prints the folders of its practice problems, as
+# 15_reduction/a_dot_product. Given a problem's folder, it prints nothing.
+problems_of() {
+  local course contract folder
+  [[ $1 != */* ]] || return 0
+  for course in "${@:2}"; do
+    for contract in "$course/lessons/$1"/*/exercise.hpp; do
+      folder=${contract%/*}
+      if [[ -e $contract ]] && is_practice_name "${folder##*/}"; then
+        printf '%s\n' "$1/${folder##*/}"
+      fi
     done
-  done < <(lessons_in "$@") | LC_ALL=C sort -u
+  done | LC_ALL=C sort -u
+}
+
+# practice_in ROOT...: prints the folders of every lesson's practice problems.
+practice_in() {
+  local lesson
+  while IFS= read -r lesson; do problems_of "$lesson" "$@"; done < <(lessons_in "$@")
 }
 
 # exercises_in ROOT...: prints the folder of each lesson, followed by those of its problems.
