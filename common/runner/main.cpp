@@ -40,8 +40,7 @@ void store(const Option& option, const Words& words) {
 
 void declare(CLI::App& parser, const Option& option) {
   if (bool* const* flag = std::get_if<bool*>(&option.value)) {
-    parser.add_flag_callback(
-        option.name, [flag = *flag] { *flag = true; }, option.help);
+    parser.add_flag_callback(option.name, [flag = *flag] { *flag = true; }, option.help);
     return;
   }
   const CLI::callback_t callback = [option](const Words& words) {

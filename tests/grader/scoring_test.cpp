@@ -86,10 +86,8 @@ TEST_F(Scoring, RefusesWeightsThatItDoesNotUnderstand) {
     EXPECT_TRUE(says(refusal_of([&] { weights_from(entry.first); }), entry.second));
   }
   EXPECT_TRUE(says(refusal_of([&] { score("ffff", "ffff", {10, {{"e", 1}}}); }), "the test \"e\""));
-  EXPECT_TRUE(says(refusal_of([&] {
-                     score("pppf", "ffff", {10, {{"d", 0}}});
-                   }),
-                   "nothing to earn"));
+  EXPECT_TRUE(
+      says(refusal_of([&] { score("pppf", "ffff", {10, {{"d", 0}}}); }), "nothing to earn"));
 }
 
 TEST_F(Scoring, ChoosesLessonsByListAndRange) {

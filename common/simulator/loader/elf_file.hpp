@@ -19,7 +19,7 @@ class ElfFile {
   explicit ElfFile(const char* path) {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return;
-    struct stat status {};
+    struct stat status{};
     if (fstat(descriptor, &status) == 0) {
       void* mapped = mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
       if (mapped != MAP_FAILED) bytes_ = static_cast<char*>(mapped), size_ = status.st_size;

@@ -82,23 +82,23 @@ TEST_F(Exec, StopsEverythingThatTheCommandStartedWhenTimeIsUp) {
 }
 
 TEST_F(Exec, RefusesWhatItCannotRun) {
-  write("script", "#!/bin/sh\n");
+  write("my_script", "#!/bin/sh\n");
   write("notes", "");
-  fs::permissions(project_ / "script", fs::perms::owner_all);
+  fs::permissions(project_ / "my_script", fs::perms::owner_all);
   const std::pair<std::vector<std::string>, const char*> cases[] = {
       {{"exec"}, "write -- and then the command"},
-      {{"exec", "./script"}, "write -- and then the command"},
+      {{"exec", "./my_script"}, "write -- and then the command"},
       {{"exec", "--", "./absent"}, "there is no such program"},
-      {{"exec", "--", "script"}, "is written ./script"},
+      {{"exec", "--", "my_script"}, "is written ./my_script"},
       {{"exec", "--", "./notes"}, "it is not executable"},
       {{"exec", "--", "fill.cu"}, "./course sim compiles one"},
-      {{"exec", "--device", "gpu", "--", "./script"}, "only simulates"}};
+      {{"exec", "--device", "gpu", "--", "./my_script"}, "only simulates"}};
   for (const auto& [arguments, phrase] : cases) {
     const ProcessResult result = in_project(arguments);
     EXPECT_EQ(result.exit_status, 2) << phrase;
     EXPECT_TRUE(says(result.errors, phrase));
   }
-  EXPECT_TRUE(says(in_project({"exec", "--", "./script"}).errors, "no kernel or copy ran"));
+  EXPECT_TRUE(says(in_project({"exec", "--", "./my_script"}).errors, "no kernel or copy ran"));
 }
 
 }  // namespace

@@ -87,7 +87,7 @@ DeviceCode compile_code(Call& call, std::string_view code) {
 std::string read_code_file(Call& call, const char* path) {
   call.require(path != nullptr, "the file's name is null");
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path, "rb"), std::fclose);
-  struct stat status {};
+  struct stat status{};
   call.require(file && fstat(fileno(file.get()), &status) == 0,
                fmt::format("it cannot open \"{}\"", path), Error::file_not_found);
   call.require(!S_ISDIR(status.st_mode), fmt::format("\"{}\" is a folder", path),
