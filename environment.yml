@@ -7,6 +7,7 @@ channels:
 dependencies:
   - cuda-version=13.0
   - cuda-nvcc
+  - libcurand-dev
   - gxx=14
   - cmake>=3.25
   - ninja
