@@ -1,0 +1,42 @@
+// Practice 05a: copy a box out of a volume, however large they are.
+#include <algorithm>
+
+#include "exercise.hpp"
+#include "support/ceil_div.hpp"
+#include "support/cuda_check.hpp"
+
+using namespace warpwise;  // For ceil_div.
+
+constexpr int kMostBlocks = 65535;  // The limit of a grid along y, and along z.
+
+__device__ size_t index_of(int x, int y, int z, VolumeSize size) {
+  return (static_cast<size_t>(z) * size.height + y) * size.width + x;
+}
+
+__global__ void copy_box(const float* in, VolumeSize in_size, float* out, VolumeSize out_size,
+                         Voxel corner) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  if (x >= out_size.width) return;
+
+  const int first_y = blockIdx.y * blockDim.y + threadIdx.y;
+  const int first_z = blockIdx.z * blockDim.z + threadIdx.z;
+  for (int z = first_z; z < out_size.depth; z += gridDim.z * blockDim.z) {
+    for (int y = first_y; y < out_size.height; y += gridDim.y * blockDim.y) {
+      const size_t from = index_of(corner.x + x, corner.y + y, corner.z + z, in_size);
+      out[index_of(x, y, z, out_size)] = in[from];
+    }
+  }
+}
+
+void crop_volume(const float* in, VolumeSize in_size, float* out, VolumeSize out_size,
+                 Voxel corner) {
+  if (out_size.width == 0 || out_size.height == 0 || out_size.depth == 0) return;
+
+  const dim3 block(32, 2, 2);
+  const dim3 grid(ceil_div(out_size.width, block.x),
+                  std::min(ceil_div(out_size.height, block.y), kMostBlocks),
+                  std::min(ceil_div(out_size.depth, block.z), kMostBlocks));
+  copy_box<<<grid, block>>>(in, in_size, out, out_size, corner);
+  CUDA_CHECK(cudaGetLastError());
+  CUDA_CHECK(cudaDeviceSynchronize());
+}
