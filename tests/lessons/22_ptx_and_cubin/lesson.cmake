@@ -37,7 +37,7 @@ set_source_files_properties("${CMAKE_CURRENT_LIST_DIR}/test.cpp" PROPERTIES
 
 # Added in this way, the test stays out of `ctest -C exercises`.
 set_property(GLOBAL APPEND_STRING PROPERTY WARPWISE_FURTHER_TESTS
-  "add_full_build_fixture(${lesson}_page warpwise_simulator)
+  "add_full_build_fixture(${lesson}_page warpwise_runner warpwise_stand_ins)
   add_test(${lesson}_page_commands bash [[${CMAKE_CURRENT_LIST_DIR}/page_commands.sh]]
            [[${PROJECT_SOURCE_DIR}]] [[${PROJECT_BINARY_DIR}]] [[${CMAKE_CUDA_COMPILER}]]
            [[${CMAKE_CXX_COMPILER}]])

@@ -10,7 +10,7 @@ work=$(mktemp -d "$build/page commands.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/build"
 ln -s "$root/lessons" "$work/lessons"
-ln -s "$build/lib" "$work/build/lib"
+ln -s "$build/bin/course" "$work/course"
 cd "$work"
 
 PATH=$(dirname "$nvcc"):$PATH

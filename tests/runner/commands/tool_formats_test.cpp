@@ -1,3 +1,5 @@
+#include <regex>
+
 #include "own_project.hpp"
 
 namespace warpwise::runner {
@@ -13,6 +15,14 @@ TEST_F(ToolFormats, SimWritesLinesForAnEditorAndSarif) {
   const std::string errors = '\n' + result.errors;
   EXPECT_TRUE(contains(errors, "\nmes sources/fill.cu:2: error: In kernel `fill`")) << errors;
   EXPECT_TRUE(contains(errors, " [out-of-bounds]\nmes sources/fill.cu:5: note: ")) << errors;
+
+  const std::string page = read_file(fs::path(toolchain_.value("source")) / "docs/own-projects.md");
+  const std::size_t start = page.find("```json") + std::string_view("```json").size();
+  const auto task = nlohmann::json::parse(page.substr(start, page.find("```", start) - start));
+  const std::regex matcher(
+      task["tasks"][0]["problemMatcher"]["pattern"]["regexp"].get<std::string>());
+  EXPECT_EQ(std::regex_replace(split_lines(result.errors).at(0), matcher, "$1|$2|$3|$5"),
+            "mes sources/fill.cu|2|error|out-of-bounds");
 
   const nlohmann::json sarif = read_json(project_ / "out.sarif");
   EXPECT_EQ(sarif["version"], "2.1.0");
