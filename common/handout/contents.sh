@@ -15,22 +15,25 @@ answer_pattern="^solutions/|^tests/lessons/$folder_pattern/(wrong/|right/|starte
 # without_answers < LIST
 without_answers() { grep -v -E "$answer_pattern" || true; }
 
-# is_compiled ROOT FILE: a whole program is built by hand, often in its problem's folder.
-is_compiled() {
+# is_of_a_build ROOT FILE: a whole program is built by hand, often in its problem's folder, and
+# writing its CMakeLists.txt may be part of the problem.
+is_of_a_build() {
   [[ $2 =~ ^lessons/[^/]+/[a-z]_[^/]+/ ]] || return 1
   local start
   read -r -n 4 start <"$1/$2" || true
-  [[ $2 == */build/* || $start == $'\177ELF' ]]
+  [[ $2 == */build/* || $2 == */CMakeLists.txt || $start == $'\177ELF' ]]
 }
 
 # without_attempts ROOT FOLDER < LIST: whoever makes a hand-out may have worked on the exercises.
-# So every exercise.cu stays behind. So does what was compiled from one, and any other CUDA file that
+# So every exercise.cu stays behind. So do the files of a build of one, and any other CUDA file that
 # the lesson never mentions.
 without_attempts() {
   local file tests=$1/tests/lessons/$2
   while IFS= read -r file; do
-    if [[ $file == lessons/*/exercise.cu ]] || is_compiled "$1" "$file"; then continue; fi
-    if [[ $file == lessons/*.cu* && $file != *.cuh ]] && ! grep -qswF -- "${file##*/}" \
+    [[ $file != lessons/*/exercise.cu ]] || continue
+    if is_of_a_build "$1" "$file"; then
+      [[ $file == */build/* ]] || echo "Left out, since it may be part of an answer: $1/$file" >&2
+    elif [[ $file == lessons/*.cu* && $file != *.cuh ]] && ! grep -qswF -- "${file##*/}" \
       "$1/lessons/$2"/{README.md,exercise.hpp,demo.cpp} "$tests"/{lesson.cmake,starter.cu}; then
       echo "Left out, since its lesson never mentions it: $1/$file" >&2
     else

@@ -18,7 +18,7 @@ add_problem() {
 test_a_lesson_brings_its_problems_and_none_of_their_answers() {
   local attempt
   add_problem
-  for attempt in exercise.cu mine.cu old/exercise.cu build/main.ptx; do
+  for attempt in exercise.cu mine.cu old/exercise.cu CMakeLists.txt build/main.ptx; do
     put "$release/lessons/$sum/$attempt" "my attempt"
   done
   put "$release/lessons/$sum/a.out" $'\177ELF my attempt'
