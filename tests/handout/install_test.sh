@@ -67,7 +67,7 @@ rm lessons/01_device_query/exercise.cu
 exits 0 course pack
 [[ $said =~ 01_device_query\ +MISSING.*02_vector_add\ +not\ started.*03_matrix_add\ +passed ]] ||
   fail "pack should say how each lesson stands"
-[[ $(cmake -E tar tf submission.zip | sort) == "$(find lessons -name exercise.cu | sort)" ]] ||
+[[ $(cmake -E tar tf submission.zip) == "$(printf '%s\n' lessons/*/exercise.cu)" ]] ||
   fail "the archive should hold the exercises, and only those"
 (cd "$scratch" && cmake -E tar xf "$copy/submission.zip")
 same "$scratch/$exercise" "$exercise"

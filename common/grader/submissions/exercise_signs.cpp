@@ -172,13 +172,13 @@ bool is_exercise_name(const Exercises& exercises, const std::string& name) {
 
 std::string number_answered(const Exercises& exercises, const HandedFile& file) {
   if (std::string number = number_of_place(exercises, file.path); !number.empty()) return number;
-  const std::string by_name = number_in_path(exercises, file.path, Sign::name);
-  const std::string by_heading = number_in_heading(exercises, file.text);
+  std::string by_name = number_in_path(exercises, file.path, Sign::name);
+  std::string by_heading = number_in_heading(exercises, file.text);
   const std::string by_number = number_in_path(exercises, file.path, Sign::number);
 
   // A lesson's name is part of its problems' paths, and an answer to a problem may begin as a copy
   // of the lesson's. So a weaker sign of a problem outweighs a stronger sign of its lesson.
-  const std::string lesson = lesson_number(by_name.empty() ? by_heading : by_name);
+  std::string lesson = lesson_number(by_name.empty() ? by_heading : by_name);
   if (is_problem(by_name) && !by_name.ends_with(kUnknownLetter)) return by_name;
   if (is_problem(by_heading)) return by_heading;
   for (const std::string& number : {by_name, by_number}) {
