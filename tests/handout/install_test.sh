@@ -87,7 +87,7 @@ exits 0 bash -e "$scratch/add_lesson.sh"
 says "30 matrix subtract: passed"
 passed_all 10
 for check in files excerpts; do
-  exits 0 cmake "-DROOT=$copy" -DLESSON=30_matrix_subtract -P "tests/lessons/check_$check.cmake"
+  exits 0 cmake "-DROOT=$copy" -D{LESSON,FOLDER}=30_matrix_subtract -P "tests/lessons/check_$check.cmake"
 done
 
 # Permissions do not stop root, so this is looked at as well.
