@@ -107,6 +107,15 @@ void load_parameter(Warp& warp, const Op& op, LaneMask lanes) {
   warp.written(op.out[0], lanes);
 }
 
+// The padding of a struct that was built in registers is stored as bytes, which nothing computed.
+bool stores_new_padding(Warp& warp, const Op& op, const Request& request, int element,
+                        Taint undefined) {
+  if (op.modifiers.type.bytes() != 1) return false;
+  if (warp.taint(op.in[1 + element]).origin == 0) return true;
+  return warp.grid().origin(undefined.origin).source == events::Origin::variable &&
+         may_be_padding(op, request, undefined.lanes, 0);
+}
+
 // An undefined value may rest in shared or local memory, and may fill a struct's padding anywhere.
 // Otherwise a store is where it starts to matter.
 [[gnu::noinline]] void store_taint(Warp& warp, const Op& op, const Request& request, int element) {
@@ -114,7 +123,8 @@ void load_parameter(Warp& warp, const Op& op, LaneMask lanes) {
   Taint undefined = warp.undefined_in(op, op.in[1 + element], request.lanes);
   const bool is_private =
       storage.buffer->is_shared() || storage.buffer->kind == events::BufferKind::local;
-  if (!is_private && !warp.grid().origin(undefined.origin).may_be_padding) {
+  if (!is_private && !warp.grid().origin(undefined.origin).may_be_padding &&
+      !stores_new_padding(warp, op, request, element, undefined)) {
     Taint whole = undefined;
     for (int other = 0; other < op.count; ++other)
       whole.lanes &= warp.taint(op.in[1 + other]).lanes;

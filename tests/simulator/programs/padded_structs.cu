@@ -1,0 +1,30 @@
+// Nothing gives a struct's padding a value, yet nvcc may store it with the members.
+#include "checking.hpp"
+
+struct Mean {
+  double sum;
+  int count;
+};
+
+// nvcc writes this for `*out = {sum, count}` after some reductions, so it is spelled out here.
+__device__ void store_with_padding(Mean* out, double sum, int count) {
+  out->sum = sum;
+  out->count = count;
+  asm volatile("{ .reg .b16 a, b, c, d; st.v4.u8 [%0 + 12], {a, b, c, d}; }" ::"l"(out) : "memory");
+}
+
+__global__ void start(Mean* means) { store_with_padding(&means[threadIdx.x], 2.5, 2); }
+
+__global__ void copy(Mean* means) { means[threadIdx.x + 2] = means[threadIdx.x]; }
+
+int main() {
+  Mean* means = nullptr;
+  cudaMalloc(&means, 4 * sizeof(Mean));
+  start<<<1, 2>>>(means);
+  copy<<<1, 2>>>(means);
+  Mean last{};
+  cudaMemcpy(&last, means + 3, sizeof last, cudaMemcpyDeviceToHost);
+  cudaFree(means);
+  REQUIRE(last.sum == 2.5 && last.count == 2);
+  std::puts("ok");
+}
