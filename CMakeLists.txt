@@ -32,6 +32,7 @@ include(common/cmake/warnings.cmake)
 include(common/cmake/cuda_flags.cmake)
 include(common/cmake/runner_parts.cmake)
 include(common/cmake/catalog.cmake)
+include(common/cmake/cublas.cmake)
 
 # A finding inside these names the line that called them.
 set(WARPWISE_LESSON_LIBRARY_FOLDERS "${PROJECT_SOURCE_DIR}/common/support" "${PROJECT_SOURCE_DIR}/common/testing")

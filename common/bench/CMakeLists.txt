@@ -4,12 +4,12 @@ add_library(warpwise_bench STATIC EXCLUDE_FROM_ALL
 target_link_libraries(warpwise_bench PUBLIC warpwise_support fmt::fmt)
 warpwise_strict(warpwise_bench)
 
-# The glob makes the build notice a cuBLAS that is installed later.
-list(TRANSFORM CUDAToolkit_INCLUDE_DIRS APPEND /cublas_v2.h OUTPUT_VARIABLE places)
-file(GLOB cublas_header CONFIGURE_DEPENDS ${places})
-if(cublas_header AND TARGET CUDA::cublas)
+file(CONFIGURE OUTPUT generated/missing_cublas_advice.hpp @ONLY
+     CONTENT "#pragma once\ninline constexpr const char* kCublasAdvice = \"@WARPWISE_CUBLAS_ADVICE@\";\n")
+target_include_directories(warpwise_bench PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/generated")
+if(WARPWISE_CUBLAS)
   target_sources(warpwise_bench PRIVATE cublas_references.cpp)
-  target_link_libraries(warpwise_bench PRIVATE CUDA::cublas)
+  target_link_libraries(warpwise_bench PRIVATE ${WARPWISE_CUBLAS})
 else()
   target_sources(warpwise_bench PRIVATE cublas_missing.cpp)
 endif()

@@ -17,7 +17,7 @@ function(warpwise_add_bench lesson)
       add_executable(${lesson}_small_jobs EXCLUDE_FROM_ALL)
       target_link_libraries(${lesson}_small_jobs PRIVATE
                             ${lesson}_bench ${lesson}_${answer}_code warpwise_startup)
-      add_dependencies(${lesson}_small_jobs warpwise_simulator)
+      add_dependencies(${lesson}_small_jobs warpwise_simulator warpwise_cublas)
       set_property(GLOBAL APPEND_STRING PROPERTY WARPWISE_FURTHER_TESTS
                    "add_bench_test(${lesson})\n  ")
       break()

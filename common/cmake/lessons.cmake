@@ -93,6 +93,7 @@ foreach(lesson IN LISTS WARPWISE_EXERCISES)
   warpwise_add_lesson(${lesson})
 endforeach()
 
+get_property(skipped_tests GLOBAL PROPERTY WARPWISE_SKIPPED_TESTS)
 get_property(further_tests GLOBAL PROPERTY WARPWISE_FURTHER_TESTS)
 configure_file(common/cmake/lesson_tests.cmake.in lesson_tests.cmake @ONLY)
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${PROJECT_BINARY_DIR}/lesson_tests.cmake")

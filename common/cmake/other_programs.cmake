@@ -6,6 +6,15 @@ function(warpwise_add_needs lesson)
   add_custom_target(${lesson}_needs VERBATIM COMMAND
     bash "${PROJECT_SOURCE_DIR}/common/launcher/needs.sh" "${PROJECT_SOURCE_DIR}/lessons/${lesson}")
   add_dependencies(${lesson}_contract ${lesson}_needs)
+  warpwise_leave_out_of_default_build(${lesson})
+endfunction()
+
+# The CTest tests that build or run the lesson's programs only print `reason`.
+function(warpwise_skip_tests lesson reason)
+  set_property(GLOBAL APPEND_STRING PROPERTY WARPWISE_SKIPPED_TESTS "set(why_skipped_${lesson} [[${reason}]])\n")
+endfunction()
+
+function(warpwise_leave_out_of_default_build lesson)
   foreach(target IN ITEMS ${lesson}_solution ${lesson}_solution_code ${lesson}_test_solution)
     if(TARGET ${target})
       set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -47,6 +47,7 @@ endfunction()
 
 function(warpwise_borrow_build)
   warpwise_borrow(lib/libwarpwise_simulator.so)
+  warpwise_borrow(lib/stand_ins warpwise_cublas_stand_in)
   warpwise_borrow(bin/warpwise_gpu_probe warpwise_gpu_probe)
   file(GLOB recipes CONFIGURE_DEPENDS RELATIVE "${WARPWISE_COURSE_BUILD}"
        "${WARPWISE_COURSE_BUILD}/recipes/*_checks.txt" "${WARPWISE_COURSE_BUILD}/recipes/*_demo.txt")

@@ -71,6 +71,15 @@ function(warpwise_add_recipe name base)
     warpwise_recipe_lines(text host_only yes)
   endif()
 
+  # See warpwise_use_cublas.
+  foreach(key IN ITEMS lacks stand_in)
+    string(TOUPPER WARPWISE_${key} property)
+    get_target_property(value ${base} ${property})
+    if(value)
+      warpwise_recipe_lines(text ${key} "${value}")
+    endif()
+  endforeach()
+
   # See warpwise_link_as_modules.
   get_target_property(module_linker ${base} WARPWISE_MODULE_LINKER)
   get_target_property(test_main ${base} WARPWISE_TEST_MAIN)

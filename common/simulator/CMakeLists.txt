@@ -8,6 +8,7 @@ warpwise_strict(warpwise_startup)
 function(warpwise_add_layer name optimisation)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  list(FILTER sources EXCLUDE REGEX "/simulator/api/(cublas|curand)/")  # Libraries of their own.
   add_library(warpwise_${name} OBJECT ${sources})
   target_include_directories(warpwise_${name} PUBLIC ..)
   target_link_libraries(warpwise_${name} PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
@@ -65,3 +66,5 @@ target_link_libraries(warpwise_simulator PRIVATE
 target_link_libraries(warpwise_simulator PRIVATE -Wl,--no-as-needed CUDA::cudart)
 target_link_options(warpwise_simulator PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map" LINKER:-Bsymbolic LINKER:--no-undefined)
+
+include(api/stand_ins/libraries.cmake)

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "support/cuda_check.hpp"
 #include "testing/arrays.hpp"
 #include "testing/counters.hpp"
@@ -64,7 +66,11 @@ cudaError_t finish_device_work() {
 
 void remember_launches(const report::Report& trial) {
   TestState& state = test_state();
-  if (on_simulator()) state.launches = trial.launches.size();
+  // The timeline also has the work of a library such as cuBLAS.
+  if (on_simulator()) {
+    state.launches =
+        std::ranges::count(trial.timeline, report::Activity::kernel, &report::Span::activity);
+  }
   state.last_launch.reset();
   if (!trial.launches.empty()) {
     const report::Launch& launch = trial.launches.back();

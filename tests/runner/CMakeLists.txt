@@ -6,7 +6,7 @@ add_test(NAME runner_parts COMMAND runner_test)
 # The real command, on scratch copies of the lessons.
 file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp)
 add_executable(course_test ${sources})
-add_dependencies(course_test warpwise_runner broken_driver)
+add_dependencies(course_test warpwise_runner warpwise_cublas broken_driver)
 target_link_libraries(course_test PRIVATE warpwise_site_links)
 if(TARGET warpwise_site)
   add_dependencies(course_test warpwise_site)

@@ -32,6 +32,7 @@ foreach(program IN LISTS programs)
     list(APPEND labels full)
   endif()
   set_tests_properties(${name} PROPERTIES LABELS "${labels}" FIXTURES_REQUIRED runner TIMEOUT 600
+                       SKIP_REGULAR_EXPRESSION "This toolkit lacks cu;(Missing:|could not install) Eigen"
                        ENVIRONMENT "WARPWISE_PROGRAM=${CMAKE_CURRENT_SOURCE_DIR}/${program}")
 endforeach()
 

@@ -69,6 +69,7 @@ class TestProgram {
       if (!flag.empty()) command.push_back(flag);
     }
     ProcessResult process = run_process({.arguments = command});
+    if (!fs::exists(json)) throw std::runtime_error("There is no report.\n" + process.errors);
     const auto document = nlohmann::json::parse(read_file(json));
     return {std::move(process), document.at("findings"), document.at("launches")};
   }

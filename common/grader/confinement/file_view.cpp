@@ -6,6 +6,7 @@
 #include "runner/system/environment.hpp"
 #include "runner/system/text.hpp"
 #include "runner/toolchain/recipe.hpp"
+#include "runner/toolchain/simulator_environment.hpp"
 
 namespace warpwise::grader {
 namespace {
@@ -75,6 +76,9 @@ FileView toolchain_view(const Course& course) {
 std::vector<fs::path> lesson_parts(const Course& course, const Lesson& lesson) {
   const Recipe recipe(course.build(), lesson.name + "_checks");
   std::vector<fs::path> parts = {course.build() / "lib" / "libwarpwise_simulator.so"};
+  for (const std::string& name : recipe.values("stand_in")) {
+    parts.push_back(stand_in_libraries(course.build()) / name);
+  }
   for (const std::string& name : recipe.values("include")) {
     const fs::path folder = plain_path(name);
     if (!belongs_to_course(course, fs::weakly_canonical(folder))) {

@@ -28,6 +28,11 @@ for folder in "$@"; do
   apt_packages_of "course/lessons/$folder"
   apt_packages_of "private/lessons/$folder"
 done >packages.txt
+for folder in "$@"; do
+  if grep -qs warpwise_use_cublas {course,private}/tests/lessons/"$folder"/lesson.cmake; then
+    : >uses_cublas
+  fi
+done
 
 install -m 755 "$here/setup.sh" "$here/run_autograder" .
 LC_ALL=C.UTF-8 "$cmake" -E tar cf "$zip" --format=zip -- *

@@ -61,6 +61,14 @@ export CMAKE_BUILD_PARALLEL_LEVEL=1 CONDA_PKGS_DIRS=${CONDA_PKGS_DIRS:-$home/dow
 lock_build "$build"
 prepare_build "$course" "$build"
 unlock_build
+if [[ -e $unpacked/uses_cublas ]]; then
+  if [[ $(remembered "$build/.toolchain") == conda ]]; then
+    conda_install "$(conda_prefix "$course")" cuBLAS "$build/install.log" libcublas-dev
+  else
+    install_packages "$(from_table apt-get group cublas)"
+  fi
+  bash "$course/common/launcher/provide.sh" "$build" cublas
+fi
 bash "$course/common/launcher/provide.sh" "$build" grader
 lock_build "$build"
 build_targets "$build" "the grader" warpwise_grader

@@ -10,7 +10,7 @@
 #include "grader/scoring/workers.hpp"
 #include "runner/system/error.hpp"
 #include "runner/system/text.hpp"
-#include "runner/toolchain/targets.hpp"
+#include "runner/toolchain/library_stand_ins.hpp"
 
 namespace warpwise::grader {
 namespace {
@@ -110,7 +110,7 @@ const Standard& Assignment::standard_of(const Lesson& lesson) {
   }
   lesson.require_programs();
   if (settings_.builds) {
-    build_target(course_, lesson.name + "_checks_parts", "what " + lesson.mention() + " needs");
+    build_parts(course_, lesson.name + "_checks", "what " + lesson.mention() + " needs");
     fmt::print(stderr, "Trying the starter and the solution of {}...\n", lesson.mention());
   }
   Conditions conditions{lesson, lesson_parts(course_, lesson), settings_.seed,

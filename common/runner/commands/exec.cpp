@@ -4,6 +4,7 @@
 #include "runner/commands/simulator_options.hpp"
 #include "runner/judge/judge.hpp"
 #include "runner/system/text.hpp"
+#include "runner/toolchain/library_stand_ins.hpp"
 #include "runner/toolchain/simulator_environment.hpp"
 #include "runner/toolchain/targets.hpp"
 
@@ -24,6 +25,7 @@ class Exec : public Command {
     simulator_.validate();
     require_command();
     if (simulator_.device.empty()) simulator_.device = kDefaultProfile;
+    try_to_provide_for_cublas(course);
     build_target(course, "warpwise_stand_ins", "the simulator");
     Invocation call{.arguments = command_, .descendants_report = true};
     use_simulator(call.environment, course.build(), simulator_.device);
@@ -33,6 +35,7 @@ class Exec : public Command {
       fmt::print(stderr, "course: no kernel or copy ran on the simulator, so none was checked.\n");
     }
     simulator_.write_files(simulation, {.title = join(command_, " ")});
+    provide_if_it_was_missed(course, simulation.report.findings);
     return simulation.exit_status;
   }
 

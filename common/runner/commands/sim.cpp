@@ -7,6 +7,7 @@
 #include "runner/commands/simulator_options.hpp"
 #include "runner/judge/judge.hpp"
 #include "runner/system/text.hpp"
+#include "runner/toolchain/library_stand_ins.hpp"
 #include "runner/toolchain/nvcc_flags.hpp"
 #include "runner/toolchain/simulator_environment.hpp"
 #include "runner/toolchain/targets.hpp"
@@ -86,15 +87,24 @@ class Sim : public Command {
     if (simulator_.device.empty()) simulator_.device = effects.fitting_card;
     if (simulator_.device.empty()) simulator_.device = kDefaultProfile;
     if (has_flag("--library")) {
+      if (links("cublas")) provide_for_cublas(course);
       build_target(course, "warpwise_stand_ins", "the stand-ins for NVIDIA's libraries");
       request.nvcc_flags.insert(request.nvcc_flags.begin(),
                                 "--library-path=" + stand_in_libraries(course.build()).string());
+      // LD_LIBRARY_PATH cannot replace a library that the older kind of search path finds.
+      request.nvcc_flags.emplace_back("--linker-options=--enable-new-dtags");
     }
     return request;
   }
 
   bool has_flag(const std::string& name) const {
     return std::ranges::count(nvcc_flags_, name, &NvccFlag::name) > 0;
+  }
+
+  bool links(const std::string& library) const {
+    return std::ranges::any_of(nvcc_flags_, [&](const NvccFlag& flag) {
+      return flag.name == "--library" && contains(',' + flag.value + ',', ',' + library + ',');
+    });
   }
 
   void add_file(const fs::path& file, ProgramRequest& request) const {

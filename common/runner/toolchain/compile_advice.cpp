@@ -25,6 +25,12 @@ constexpr std::array kCompileAdvice = std::to_array<CompileAdvice>({
     {"annotation on lambda is not",
      "Write a struct whose operator() is marked __host__ "
      "__device__."},
+    {"cublas_v2.h: No such file",
+     "This toolkit lacks cuBLAS, whose headers the simulator needs too. They are in the package "
+     "libcublas-dev, from conda-forge or from NVIDIA."},
+    {"curand.h: No such file",
+     "This toolkit lacks cuRAND, whose headers the simulator needs too. They are in the package "
+     "libcurand-dev, from conda-forge or from NVIDIA."},
     {R"("void" is incompatible with parameter of type "cudaError_t")",
      "A launch returns nothing, so it cannot go inside CUDA_CHECK. Launch first, then write "
      "CUDA_CHECK(cudaGetLastError());"},

@@ -3,14 +3,14 @@
 #include "runner/toolchain/building/compiler.hpp"
 #include "runner/toolchain/building/linker.hpp"
 #include "runner/toolchain/compile_advice.hpp"
+#include "runner/toolchain/library_stand_ins.hpp"
 #include "runner/toolchain/simulator_environment.hpp"
-#include "runner/toolchain/targets.hpp"
 
 namespace warpwise::runner {
 
 Program::Program(const Course& course, const ProgramRequest& request)
     : build_(course.build()), scratch_(course.build() / "scratch"), stand_ins_(scratch_.path()) {
-  if (!request.parts_are_built) build_target(course, request.recipe + "_parts", request.what);
+  if (!request.parts_are_built) build_parts(course, request.recipe, request.what);
   const Recipe recipe(build_, request.recipe);
   Tools tools(build_, scratch_.path(), request);
   Linker linker(recipe, tools);

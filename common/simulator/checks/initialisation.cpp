@@ -34,7 +34,7 @@ class InitialisationCheck : public events::Listener {
   void on_work_start(const events::Work& work) override { work_place_ = work.place; }
 
   void on_transfer(const events::Transfer& transfer) override {
-    if (!transfer.writes) return;
+    if (!transfer.writes || transfer.is_computed) return;
     Fill& fill = fills_[transfer.buffer];
     fill = {work_place_,
             (fill.place == work_place_ && transfer.offset != 0 ? fill.bytes : 0) + transfer.bytes};

@@ -255,6 +255,7 @@ struct Transfer {
   std::uint64_t offset = 0;
   std::uint64_t bytes = 0;
   bool writes = false;
+  bool is_computed = false;  ///< By a library's routine, and not by a copy or a memset.
 };
 
 }  // namespace warpwise::events

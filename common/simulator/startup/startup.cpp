@@ -66,6 +66,7 @@ __attribute__((constructor(101))) void choose_device(int /*argc*/, char** argv) 
   }
   // LD_PRELOAD splits at spaces, so it gets the bare name and LD_LIBRARY_PATH the folder.
   prepend("LD_LIBRARY_PATH", folder.string());
+  prepend("LD_LIBRARY_PATH", (folder / "stand_ins").string());
   prepend("LD_PRELOAD", kLibrary);
   execv(program.c_str(), argv);
   fail("could not restart " + program.string());

@@ -27,6 +27,14 @@ double kernel_time(const cards::Profile& profile, const report::Counters& counte
                                issues / per_cycle / (profile.clock_khz / 1e3));
 }
 
+double routine_time(const cards::Profile& profile, std::uint64_t bytes,
+                    std::uint64_t multiply_adds) {
+  report::Counters counters;
+  counters.global_load_sectors = bytes / kSectorBytes;
+  counters.warp_instructions = multiply_adds / events::kWarpSize;
+  return kernel_time(profile, counters, profile.multiprocessors, profile.threads_per_block);
+}
+
 double transfer_time(const cards::Profile& profile, report::Activity activity, std::uint64_t bytes,
                      bool pageable) {
   double rate = 1e3 * (pageable ? profile.pageable_gb_per_s : profile.pinned_gb_per_s);

@@ -126,7 +126,9 @@ TEST_F(Bench, OnlyARightAnswerGetsATime) {
   EXPECT_EQ(result.jobs.at(0).name, "matrix_add_16384_over_512");
   EXPECT_TRUE(says(tables_of(result, {}), "the sum of two 32 x 32 matrices"));
   EXPECT_TRUE(says(tables_of(result, {}), "too little free memory for matrix_add_16384"));
-  EXPECT_TRUE(says(tables_of(result, {}), "cublasSgeam was not timed"));
+  const bool has_cublas =
+      contains(read_file(own_build_folder() / "recipes" / (add_.name + "_bench.txt")), "libcublas");
+  EXPECT_NE(says(tables_of(result, {}), "cublasSgeam was not timed"), has_cublas);
 
   LessonResult no_room = plan(add_, small_);
   run_jobs(program, 0, small_, no_room);

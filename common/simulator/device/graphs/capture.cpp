@@ -22,6 +22,7 @@ Capture& capture_behind(Call& call, const CapturedPoint& point) {
 }
 
 NodeType node_type_for(report::Activity activity) {
+  if (activity == report::Activity::kernel) return NodeType::kernel;
   if (activity == report::Activity::memset) return NodeType::fill;
   return activity == report::Activity::host_function ? NodeType::host : NodeType::copy;
 }

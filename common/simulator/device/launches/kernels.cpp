@@ -101,11 +101,6 @@ void record_launch(System& system, const events::KernelStart& start,
   system.host.record(launch);
 }
 
-bool counts_down_to_zero(int& left) {
-  if (left == 0) return false;
-  return --left == 0;
-}
-
 void provoke_order(const Provocation& provocation, machine::Launch& launch, bool is_cooperative) {
   // CUB's scans wait for earlier blocks. NVIDIA may rely on what its own hardware does.
   if (launch.start.kernel.find("cub::") != std::string::npos) return;
@@ -132,9 +127,8 @@ double run_kernel(System& system, machine::Launch launch, bool is_cooperative,
   const machine::Outcome outcome = machine::run(system.environment, launch);
   if (workspace) system.free(*workspace, nullptr);
   if (!had_printed) system.unshown_printer = launch.start.place;
-  system.contexts[stream.device].fault = counts_down_to_zero(system.provocation.kernels_until_fault)
-                                             ? Error::launch_failure
-                                             : error_for(outcome.ending);
+  system.contexts[stream.device].fault =
+      system.provocation.fails_kernel() ? Error::launch_failure : error_for(outcome.ending);
 
   report::Counters counters = system.counter.totals();
   counters.warp_instructions = outcome.warp_instructions;
@@ -240,8 +234,7 @@ void launch_kernel(Call& call, const void* function, const LaunchShape& shape, v
     return capture_node(call, stream, kernel_node(call, function, shape, arguments));
   const Kernel kernel(call, function);
   check_launch_limits(call, kernel, shape);
-  if (counts_down_to_zero(call.system.provocation.launches_until_refusal))
-    Call::fail(Error::launch_out_of_resources);
+  if (call.system.provocation.refuses_launch()) Call::fail(Error::launch_out_of_resources);
   const bool is_first = !std::exchange(kernel.state.has_run, true);
   call.system.timeline.spend(timing::kLaunchCost - timing::kCallCost +
                              (is_first ? timing::kFirstLaunchCost : 0));

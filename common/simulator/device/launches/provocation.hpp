@@ -15,6 +15,9 @@ struct Provocation {
   int launches_until_refusal = 0;
   /// The same for a kernel that runs and then fails.
   int kernels_until_fault = 0;
+
+  bool refuses_launch() { return launches_until_refusal != 0 && --launches_until_refusal == 0; }
+  bool fails_kernel() { return kernels_until_fault != 0 && --kernels_until_fault == 0; }
 };
 
 }  // namespace warpwise::device
