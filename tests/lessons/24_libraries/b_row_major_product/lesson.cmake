@@ -1,0 +1,1 @@
+warpwise_use_cublas(${lesson})
