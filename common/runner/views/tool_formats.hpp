@@ -10,7 +10,7 @@
 
 namespace warpwise::runner {
 
-/// `file:line: error: message [kind]` on one line, then a `note:` for each related line.
+/// `path:line: error: message [kind]` on one line, then a `note:` for each related line.
 std::string gcc_lines(const report::Finding& finding);
 
 /// A SARIF 2.1.0 document. Paths below the current folder are relative to it.
