@@ -4,7 +4,7 @@
 
 /// Stores the sum of all `a[i] * b[i]` in `*result`, computed by kernels alone. An empty sum is 0.
 ///
-/// The additions may be made in any order. With a million elements or more:
+/// The additions may be made in `float`, in any order. With a million elements or more:
 ///
 /// - At least 4,096 threads share the work, and their loads from `a` and `b` are coalesced.
 /// - Over all launches, there is at most one atomic or store in global memory for every 4 threads.

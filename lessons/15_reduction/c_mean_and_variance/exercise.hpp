@@ -5,8 +5,9 @@
 /// Stores the mean of the elements in `*mean`, and the mean of their squared differences from it in
 /// `*variance`, computed by kernels alone. If `n` is 0, both become 0.
 ///
-/// Let `s` be the square root of the true variance, or a thousandth of the size of the true mean if
-/// that is larger. The mean may be off by `s / 100`, and the variance by `s * s / 100`.
+/// Let `s` be the square root of the true variance, or a thousandth of the absolute value of the
+/// true mean if that is larger. The error of the mean is at most `s / 100`, and the error of the
+/// variance is at most `s * s / 100`.
 ///
 /// With a million elements or more:
 ///
@@ -17,8 +18,8 @@
 /// All pointers are to device memory. The function may return before the kernels have finished. It
 /// frees any memory that it allocates.
 ///
-/// @param in        `n` floats, which stay unchanged. Each is 0, or has a size from 1e-10 to 1e10.
-///                  The address is a multiple of 16
+/// @param in        `n` floats, which stay unchanged. Each is 0, or has an absolute value from
+///                  1e-10 to 1e10. The address is a multiple of 16
 /// @param mean      receives one float; what it held before is ignored
 /// @param variance  receives one float; what it held before is ignored
 /// @param n         from 0 to 2^24
