@@ -2,7 +2,8 @@
 /// The contract of practice problem 20a: a map of electric potential, with few loads.
 #pragma once
 
-/// A charged atom above the plane of the map. Its alignment lets one instruction load all of it.
+/// A charged atom above the plane of the map. `alignas(16)` makes its address a multiple of 16, so
+/// that one instruction can load all of its 16 bytes.
 struct alignas(16) ChargedAtom {
   float x;       ///< The position along a row of the map.
   float y;       ///< The position along a column of the map.

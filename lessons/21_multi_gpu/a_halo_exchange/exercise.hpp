@@ -19,14 +19,15 @@ struct HeatPlate {
 /// precision of `float` is enough.
 ///
 /// The plate is divided into `strips` strips of whole rows, and strip `s` is computed on device
-/// `devices[s]`, by many threads. The calling thread drives all devices.
+/// `devices[s]`. The calling thread makes all the CUDA calls.
 ///
-/// - The strips of a large plate are about equally high: each device does at least two thirds of
-///   its equal part of the work. A device that is not in the list does none.
+/// - The strips have about the same number of rows. With 97 rows and 256 columns, each device does
+///   at least two thirds of the work that equal strips would give it, and a launch has at least 128
+///   threads that share the work. A device that is not in the list does none.
 /// - The strips stay on their devices. At most `4 * rows + 8 * strips * steps` rows are copied in
 ///   all, counting those that kernels read or write in `plate.cells` directly.
-/// - With a large plate on two devices, both run kernels for at least a third of the modelled time
-///   in which either does.
+/// - With a large plate on two devices, both run a kernel for at least a third of the modelled time
+///   in which at least one of them does.
 ///
 /// Afterwards, even after an exception, the device that was current is current again. When the
 /// function returns, it has freed all the memory that it allocated.

@@ -10,9 +10,8 @@
 /// - **Output**, on standard output: the `n` temperatures in order, then the number of faulty
 ///   readings, and no other number. White space follows each. A temperature has at least 6
 ///   significant digits or 2 decimals.
-/// - **Work:** a kernel calls `to_celsius` of `sensor.cu` once for each reading. For 10,000
-/// readings
-///   or more, it shares them among at least 512 threads.
+/// - **Work:** a kernel calls `to_celsius` of `sensor.cu` once for each reading. With 10,000
+///   readings or more, it shares them among at least 512 threads.
 /// - **Exit status:** 0, after freeing all that it has allocated with CUDA. If a CUDA call, a
 ///   launch or a kernel fails, the program prints a message on standard error and ends with
 ///   another status. It need not free anything then.

@@ -8,8 +8,9 @@
 /// plus `bias[col]`, or 0 if that is negative.
 ///
 /// All arrays are in device memory and start at a multiple of 16 bytes. The matrices are row-major.
-/// No size is over 65,535, and each matrix has fewer than 2^31 elements. The function frees any
-/// memory that it allocates, and may return before its kernels have finished.
+/// No size is over 65,535, and each matrix has fewer than 2^31 elements. No input is infinite or
+/// NaN. The function frees any memory that it allocates, and may return before its kernels have
+/// finished.
 ///
 /// These goals are measured with `m` = 256, `n` = 256 and `k` = 128:
 /// - Kernels write at most 6 bytes to global memory for each element of `y`. An atomic counts as 4.

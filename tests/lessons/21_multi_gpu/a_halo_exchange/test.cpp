@@ -5,6 +5,7 @@
 #include "support/cuda_check.hpp"
 #include "teamwork.hpp"
 #include "testing/lesson.hpp"
+#include "testing/test_state.hpp"
 
 namespace warpwise::testing {
 namespace {
@@ -100,7 +101,7 @@ TEST(HaloExchange, GivesEachDeviceItsStrips) {
   require_simulator("see which device did what");
   const int count = use_several_devices();
   for (const Devices& devices : {Devices{0, 1, 2}, Devices{2, 1}, Devices{1, 0, 1, 1}}) {
-    const Trial trial = require_heat({97, 64}, 2, devices);
+    const Trial trial = require_heat({97, 256}, 2, devices);
     expect_work_as_listed(trial, devices, count);
     expect_threads_at_least(trial, 128, "Give each cell of a strip a thread of its own.");
   }
@@ -151,6 +152,32 @@ TEST(HaloExchange, ThrowsIfALaunchOrAKernelFails) {
   expect_refused_launch_is_thrown(call);
   as_prerequisite([] { expect_current_device(1); });
   expect_failed_kernel_is_thrown(call);
+}
+
+// There is only one step, so no later halo exchange can report the failure.
+TEST(HaloExchange, WaitsForEveryDevice) {
+  require_simulator("make a kernel fail");
+  constexpr Shape kShape{9, 5};
+  const Devices devices = in_turn(kSimulatedDevices, use_several_devices());
+  const Trial unharmed = require_heat(kShape, 1, devices);
+  int number = 0;
+  for (const report::Launch& launch : unharmed.launches) {
+    ++number;
+    use_several_devices();  // A failed kernel leaves its device unusable.
+    const Output<float> plate(kPlate, kShape, random_values(kShape.size(), 0, 100), Memory::pinned);
+    const auto call_with_fault = [&] {
+      const Provoked provoked({.kernels_until_fault = number});
+      call_answer(plate, 1, devices);
+    };
+    const Trial trial = run_trial(fmt::format("a kernel that fails on device {}", launch.device),
+                                  call_with_fault, {.cuda_error = true, .any_damage = true});
+    if (trial.thrown) continue;
+    fail(
+        "spread_heat returned as if all were well.\ncudaDeviceSynchronize reports only the errors "
+        "of the current device. At the end, make each device current, and call "
+        "CUDA_CHECK(cudaDeviceSynchronize()) for each.",
+        {launch.location});
+  }
 }
 
 }  // namespace
