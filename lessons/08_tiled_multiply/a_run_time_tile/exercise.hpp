@@ -11,7 +11,8 @@
 /// - A block has at most `32 * tile * tile` bytes of shared memory: four times what two tiles need.
 /// - If all three sizes are multiples of `tile`, at most `3 * m * n * k / tile` floats are loaded
 ///   from global memory.
-/// - A large product is shared among many threads, which read the tiles from shared memory.
+/// - Many threads share the work: at least 128 for `m` = `k` = 48, `n` = 72 and `tile` = 24. They
+///   read the tiles from shared memory.
 ///
 /// @param a     the left factor, `m` rows by `k` columns, which stays unchanged
 /// @param b     the right factor, `k` rows by `n` columns, which stays unchanged

@@ -11,8 +11,9 @@
 /// count as 0. The texture unit's precision is enough: a pixel may be wrong by
 /// `3.0 / 256 + 1e-6 * (width + height)`.
 ///
-/// Many threads share a large image, and they read it through a texture. When the function returns,
-/// it has freed all the memory that it allocated. If `width` or `height` is 0 it does nothing.
+/// The threads read the source through a texture. For an image of 96 x 64 pixels or more, at least
+/// 256 threads share the work. When the function returns, it has freed all the memory that it
+/// allocated. If `width` or `height` is 0 it does nothing.
 ///
 /// @param source         values from 0 to 1, which stay unchanged
 /// @param target         receives the rotated image; what it held before is ignored

@@ -11,7 +11,8 @@ inline constexpr int kBrightnesses = 256;
 /// With a million pixels or more:
 ///
 /// - There is at most one atomic operation on global memory for every 2 pixels.
-/// - Each pass over the pixels is shared by at least 2,048 threads, and is coalesced.
+/// - Every kernel that reads or writes the picture has at least 2,048 threads that share the work,
+///   and its accesses to the picture are coalesced.
 ///
 /// Both arrays are in device memory, do not overlap, and start at a multiple of 16 bytes. The
 /// function may return before the kernels have finished. It frees any memory that it allocates.

@@ -132,6 +132,10 @@ TEST(Equalise, EqualisesUnevenPictures) {
   Pixels ramp(255 * 257);
   for (std::size_t i = 0; i < ramp.size(); ++i) ramp[i] = i / 257;
   check_picture("a picture that brightens from start to end", ramp);
+  // The quotient of the black pixels is 254 - 1 / n, which a float rounds up to 254.
+  Pixels nearly_black(382'499, 0);
+  std::fill(nearly_black.begin() + 380'999, nearly_black.end(), 255);
+  check_picture("380999 black pixels and 1500 white ones", nearly_black);
 }
 
 TEST(Equalise, SharesALargePictureWithFewGlobalAtomics) {
