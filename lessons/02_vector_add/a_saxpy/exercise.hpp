@@ -7,7 +7,8 @@
 /// - **Input**, on standard input: the whole number `n`, from 0 to 10,000,000; the `float` `a`; the
 ///   `n` floats of `x`; the `n` floats of `y`. White space separates them. The input is valid.
 /// - **Output**, on standard output: the `n` new values of `y` in order, each followed by white
-///   space, and no other number. Each has at least 6 significant digits or 2 decimals.
+///   space, and no other number. Each is rounded to no fewer than 6 significant digits, or no
+///   fewer than 2 decimals. Zeros at the end of the decimals may be left out, as `%g` does.
 /// - **Work:** a kernel computes the values. For 10,000 elements or more, it shares them among at
 ///   least 512 threads.
 /// - **Exit status:** 0, after freeing all that it has allocated with CUDA. If a CUDA call, a

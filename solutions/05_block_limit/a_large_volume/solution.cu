@@ -9,10 +9,6 @@ using namespace warpwise;  // For ceil_div.
 
 constexpr int kMostBlocks = 65535;  // The limit of a grid along y, and along z.
 
-__device__ size_t index_of(int x, int y, int z, VolumeSize size) {
-  return (static_cast<size_t>(z) * size.height + y) * size.width + x;
-}
-
 __global__ void copy_box(const float* in, VolumeSize in_size, float* out, VolumeSize out_size,
                          Voxel corner) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
@@ -22,8 +18,9 @@ __global__ void copy_box(const float* in, VolumeSize in_size, float* out, Volume
   const int first_z = blockIdx.z * blockDim.z + threadIdx.z;
   for (int z = first_z; z < out_size.depth; z += gridDim.z * blockDim.z) {
     for (int y = first_y; y < out_size.height; y += gridDim.y * blockDim.y) {
-      const size_t from = index_of(corner.x + x, corner.y + y, corner.z + z, in_size);
-      out[index_of(x, y, z, out_size)] = in[from];
+      const size_t in_row = static_cast<size_t>(corner.z + z) * in_size.height + corner.y + y;
+      const size_t out_row = static_cast<size_t>(z) * out_size.height + y;
+      out[out_row * out_size.width + x] = in[in_row * in_size.width + corner.x + x];
     }
   }
 }

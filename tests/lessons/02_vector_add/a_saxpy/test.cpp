@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "testing/lesson.hpp"
 #include "testing/printed.hpp"
 #include "testing/program.hpp"
@@ -57,7 +59,18 @@ ProgramRun check_example() { return check_saxpy("the example of the page", examp
 
 ProgramRun check_length(int n) { return check_saxpy(fmt::format("n = {}", n), random_saxpy(n)); }
 
-TEST(Saxpy, ComputesTheExample) { check_example(); }
+// Only a note, because a right answer may read its result from managed memory.
+void note_missing_download(const ProgramRun& run) {
+  const auto has = [&](report::Activity activity) {
+    return std::ranges::count(run.timeline, activity, &report::Span::activity) > 0;
+  };
+  if (!has(report::Activity::upload) || has(report::Activity::download)) return;
+  note(
+      "Your program copies data to the device, but copies nothing back. The values that it prints "
+      "must be those that the kernel computed, and not values computed again on the CPU.");
+}
+
+TEST(Saxpy, ComputesTheExample) { note_missing_download(check_example()); }
 
 TEST(Saxpy, HandlesVectorsOfAnyLength) {
   as_prerequisite(check_example);

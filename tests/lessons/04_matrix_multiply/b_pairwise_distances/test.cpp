@@ -85,7 +85,9 @@ Trial check_distances(Sizes sizes, bool same_points = false) {
   if (nans > 0 && nans < result.size()) {
     fail(
         fmt::format("{} of the {} distances are NaN (not a number).\nsqrtf gives NaN for a "
-                    "negative number. Is each difference squared before it is added?",
+                    "negative number. Is each difference squared before it is added? If you "
+                    "compute p * p + q * q - 2 * p * q instead, rounding can make the sum slightly "
+                    "negative, so replace a negative sum by 0.",
                     nans, result.size()));
   }
   expect_values(distances, distances_of(a.values(), b.values(), sizes),

@@ -89,7 +89,8 @@ TEST(ColumnSums, LoadsFewSectors) {
         trial, 2,
         "In each iteration, neighbouring lanes should read neighbouring columns of one row.");
     expect_at_most(trial, &Counters::global_load_sectors, limit, "sectors loaded",
-                   "Let all 32 lanes of a warp load, and load each element only once.");
+                   "Let all 32 lanes of a warp load, and load each element only once. Loads of "
+                   "partial sums count too, so a matrix with few rows needs few of them.");
   }
 }
 
