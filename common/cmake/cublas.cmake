@@ -10,13 +10,6 @@ if(cublas_header AND TARGET CUDA::cublas)
   set(WARPWISE_CUBLAS CUDA::cublas -Wl,--enable-new-dtags)
 endif()
 
-set(major ${CUDAToolkit_VERSION_MAJOR})
-set(minor ${CUDAToolkit_VERSION_MINOR})
-string(CONCAT WARPWISE_CUBLAS_ADVICE
-  "this CUDA toolkit has no cuBLAS. If ./course installed the toolkit, run `micromamba install -p "
-  "./.toolchain -c conda-forge libcublas-dev cuda-version=${major}.${minor}`. With NVIDIA's own packages, "
-  "install libcublas-dev-${major}-${minor} (apt) or libcublas-devel-${major}-${minor} (dnf).")
-
 # Ninja would not make an object library wait for the library itself. A private build borrows it.
 if(NOT WARPWISE_PRIVATE)
   add_custom_target(warpwise_cublas_stand_in)
@@ -26,11 +19,8 @@ endif()
 # For a lesson.cmake. Without cuBLAS, the default build leaves the lesson out. Without that or
 # Eigen, its tests are skipped.
 function(warpwise_use_cublas lesson)
-  set(recipe_bases ${lesson}_checks ${lesson}_demo)
   if(NOT WARPWISE_CUBLAS)
-    set_target_properties(${recipe_bases} PROPERTIES WARPWISE_LACKS "${WARPWISE_CUBLAS_ADVICE}")
-    warpwise_leave_out_of_default_build(${lesson})
-    warpwise_skip_tests(${lesson} "${WARPWISE_CUBLAS_ADVICE}")
+    warpwise_lacks_library(${lesson} cuBLAS)
     return()
   endif()
   if(NOT TARGET warpwise_eigen)
@@ -38,5 +28,6 @@ function(warpwise_use_cublas lesson)
   endif()
   target_link_libraries(${lesson}_contract INTERFACE ${WARPWISE_CUBLAS})
   add_dependencies(${lesson}_contract warpwise_cublas_stand_in)
-  set_target_properties(${recipe_bases} PROPERTIES WARPWISE_STAND_IN libcublas.so.${CUDAToolkit_VERSION_MAJOR})
+  set_target_properties(${lesson}_checks ${lesson}_demo PROPERTIES
+                        WARPWISE_STAND_IN libcublas.so.${CUDAToolkit_VERSION_MAJOR})
 endfunction()

@@ -14,6 +14,20 @@ function(warpwise_skip_tests lesson reason)
   set_property(GLOBAL APPEND_STRING PROPERTY WARPWISE_SKIPPED_TESTS "set(why_skipped_${lesson} [[${reason}]])\n")
 endfunction()
 
+# For a lesson.cmake that has not found one of the toolkit's libraries, such as cuRAND.
+function(warpwise_lacks_library lesson library)
+  string(TOLOWER lib${library} package)
+  set(major ${CUDAToolkit_VERSION_MAJOR})
+  set(minor ${CUDAToolkit_VERSION_MINOR})
+  string(CONCAT advice
+    "this CUDA toolkit has no ${library}. If ./course installed the toolkit, run `micromamba install -p "
+    "./.toolchain -c conda-forge ${package}-dev cuda-version=${major}.${minor}`. With NVIDIA's own packages, "
+    "install ${package}-dev-${major}-${minor} (apt) or ${package}-devel-${major}-${minor} (dnf).")
+  set_target_properties(${lesson}_checks ${lesson}_demo PROPERTIES WARPWISE_LACKS "${advice}")
+  warpwise_leave_out_of_default_build(${lesson})
+  warpwise_skip_tests(${lesson} "${advice}")
+endfunction()
+
 function(warpwise_leave_out_of_default_build lesson)
   foreach(target IN ITEMS ${lesson}_solution ${lesson}_solution_code ${lesson}_test_solution)
     if(TARGET ${target})

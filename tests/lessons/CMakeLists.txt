@@ -52,7 +52,7 @@ foreach(lesson IN LISTS WARPWISE_EXERCISES)
     list(APPEND runs ${name})
   endforeach()
   set_tests_properties(${runs} PROPERTIES LABELS answers FIXTURES_REQUIRED runner
-                       SKIP_REGULAR_EXPRESSION "lesson [0-9]+ needs .*PATH;has no cuBLAS;(Missing:|could not install) Eigen")
+                       SKIP_REGULAR_EXPRESSION "lesson [0-9]+ needs .*PATH;toolkit has no cu(BLAS|RAND);(Missing:|could not install) Eigen")
   list(REMOVE_ITEM runs ${lesson}_starter)
   set_property(TEST ${runs} APPEND PROPERTY LABELS full)
 endforeach()
