@@ -4,8 +4,9 @@ add_library(warpwise_bench STATIC EXCLUDE_FROM_ALL
 target_link_libraries(warpwise_bench PUBLIC warpwise_support fmt::fmt)
 warpwise_strict(warpwise_bench)
 
+warpwise_advise_on_library(cuBLAS)
 file(CONFIGURE OUTPUT generated/missing_cublas_advice.hpp @ONLY
-     CONTENT "#pragma once\ninline constexpr const char* kCublasAdvice = \"@WARPWISE_CUBLAS_ADVICE@\";\n")
+     CONTENT "#pragma once\ninline constexpr const char* kCublasAdvice = \"@advice@\";\n")
 target_include_directories(warpwise_bench PUBLIC "${CMAKE_CURRENT_BINARY_DIR}/generated")
 if(WARPWISE_CUBLAS)
   target_sources(warpwise_bench PRIVATE cublas_references.cpp)

@@ -10,6 +10,18 @@ if(cublas_header AND TARGET CUDA::cublas)
   set(WARPWISE_CUBLAS CUDA::cublas -Wl,--enable-new-dtags)
 endif()
 
+# Sets `advice` to how to install one of the toolkit's libraries, such as cuBLAS.
+function(warpwise_advise_on_library library)
+  string(TOLOWER lib${library} package)
+  set(major ${CUDAToolkit_VERSION_MAJOR})
+  set(minor ${CUDAToolkit_VERSION_MINOR})
+  string(CONCAT advice
+    "this CUDA toolkit has no ${library}. If ./course installed the toolkit, run `micromamba install -p "
+    "./.toolchain -c conda-forge ${package}-dev cuda-version=${major}.${minor}`. With NVIDIA's own packages, "
+    "install ${package}-dev-${major}-${minor} (apt) or ${package}-devel-${major}-${minor} (dnf).")
+  return(PROPAGATE advice)
+endfunction()
+
 # Ninja would not make an object library wait for the library itself. A private build borrows it.
 if(NOT WARPWISE_PRIVATE)
   add_custom_target(warpwise_cublas_stand_in)

@@ -16,13 +16,7 @@ endfunction()
 
 # For a lesson.cmake that has not found one of the toolkit's libraries, such as cuRAND.
 function(warpwise_lacks_library lesson library)
-  string(TOLOWER lib${library} package)
-  set(major ${CUDAToolkit_VERSION_MAJOR})
-  set(minor ${CUDAToolkit_VERSION_MINOR})
-  string(CONCAT advice
-    "this CUDA toolkit has no ${library}. If ./course installed the toolkit, run `micromamba install -p "
-    "./.toolchain -c conda-forge ${package}-dev cuda-version=${major}.${minor}`. With NVIDIA's own packages, "
-    "install ${package}-dev-${major}-${minor} (apt) or ${package}-devel-${major}-${minor} (dnf).")
+  warpwise_advise_on_library(${library})
   set_target_properties(${lesson}_checks ${lesson}_demo PROPERTIES WARPWISE_LACKS "${advice}")
   warpwise_leave_out_of_default_build(${lesson})
   warpwise_skip_tests(${lesson} "${advice}")
