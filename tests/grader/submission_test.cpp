@@ -55,6 +55,21 @@ class Submissions : public Classroom {
   }
 };
 
+TEST_F(Submissions, AWholeCloneHasOneAnswerToEachExercise) {
+  const Course whole(course_.source(), course_.source(), course_.build());
+  for (const char* part : {"common", "lessons", "solutions", "tests"}) {
+    for (const auto& entry : fs::recursive_directory_iterator(whole.root() / part)) {
+      if (entry.path().extension() != ".cu" && entry.path().extension() != ".zip") continue;
+      put("ann" / entry.path().lexically_relative(whole.root()), read_file(entry.path()));
+    }
+  }
+  const Submission submission = read_submission(whole, Confinement(whole), {root_ / "ann"});
+  for (const Lesson& exercise : whole.exercises()) {
+    const Answer answer = find_answer(submission, exercise, false);
+    EXPECT_EQ(answer.file, "ann/lessons/" + exercise.folder() + "/exercise.cu");
+  }
+}
+
 TEST_F(Submissions, AreFoundUnderTheNamesThatStudentsUse) {
   int student = 0;
   for (const char* path :

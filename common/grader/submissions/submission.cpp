@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "grader/submissions/archive.hpp"
 #include "grader/submissions/exercise_signs.hpp"
@@ -20,11 +21,15 @@ constexpr int kDeepestFolder = 20;
 constexpr int kMostArchives = 40;
 constexpr int kDeepestArchive = 2;
 
-// A whole checkout is often handed in. build/scratch has copies of earlier answers.
+// A whole checkout is often handed in. build/scratch has copies of earlier answers, and the
+// project's own tests have sample submissions and programs that are named after topics.
 bool is_worth_a_look(const fs::path& path) {
   const auto is_skipped = [](const fs::path& part) { return is_litter(part); };
+  const auto is_inside = [&](const char* folder) { return contains("/" + path.string(), folder); };
   return std::none_of(path.begin(), path.end(), is_skipped) &&
-         !contains("/" + path.string(), "/build/scratch/");
+         std::ranges::none_of(
+             std::array{"/build/scratch/", "/tests/bench/", "/tests/release/", "/tests/simulator/"},
+             is_inside);
 }
 
 class Collector {
