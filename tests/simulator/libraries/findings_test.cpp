@@ -207,6 +207,16 @@ TEST(Curand, ExplainsAnOddNumberOfNormals) {
               [](const Setting& s) { curandGenerateNormal(s.generator, s.c.data(), 7, 0, 1); });
 }
 
+TEST(Curand, TakesAnyNumberOfNormalsFromPhilox) {
+  const Output<float> normals("normals", Shape{1, 4});
+  curandGenerator_t philox = nullptr;
+  curandCreateGenerator(&philox, CURAND_RNG_PSEUDO_PHILOX4_32_10);
+  run_trial("3 numbers", [&] {
+    EXPECT_EQ(curandGenerateNormal(philox, normals.data() + 1, 3, 5, 0), CURAND_STATUS_SUCCESS);
+  });
+  EXPECT_EQ(normals.values().back(), 5);
+}
+
 TEST(Curand, FindsNormalsThatStartAtAnOddElement) {
   expect_only("misaligned", {"from byte 4 of `c`", "not a multiple of 8"},
               [](const Setting& s) { curandGenerateNormal(s.generator, s.c.data() + 1, 4, 0, 1); });

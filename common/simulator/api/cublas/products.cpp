@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <utility>
 #include <vector>
 
 #include "simulator/api/cublas/arithmetic/arithmetic.hpp"
@@ -79,7 +80,11 @@ void compute(RunningRoutine& routine, const std::string& function, const Product
 
 void launch_product(Call& call, const Context& context, Product product) {
   if (product.m == 0 || product.n == 0 || product.count == 0) return;
-  call.require(product.c.operand.address != 0, product.c.operand.name + " is a null pointer");
+  const bool has_terms = product.k != 0 && !product.alpha.is_known_to_be_zero();
+  for (const Array* array : {&product.a, &product.b, &product.c}) {
+    call.require(array->operand.address != 0 || (array != &product.c && !has_terms),
+                 array->operand.name + " is a null pointer");
+  }
   if (!product.beta.is_known_to_be_zero())
     product.c.operand.read_advice = "Unless beta is 0, the result is added to what is there. ";
   device::launch_routine(call, context.stream,

@@ -112,11 +112,11 @@ int dot_product(const Vectors& given, void* result) {
   });
 }
 
-int summarise(const Vectors& given, void* result, cudaDataType result_type, Delivery delivery,
+int summarise(const Vectors& given, void* result, cudaDataType result_type,
               double (*summary)(const Elements& x, int n)) {
   return with_handle(given.function, given.handle, [&](Call& call, const Context& context) {
     launch_for_result(
-        call, context, result, result_type, delivery,
+        call, context, result, result_type, Delivery::stored,
         [=, n = given.incx > 0 ? given.n : 0, first = given.first()](RunningRoutine& routine) {
           const Elements x = n > 0 ? first.reach(routine, Use::reads) : Elements{};
           return x ? summary(x, n) : 0;
@@ -150,43 +150,41 @@ double position_of_extreme(const Elements& x, int n) {
 }  // namespace
 
 // S and s are the letter of a precision, as in cublasSdot and cublasIsamax.
-#define WARPWISE_VECTOR_ROUTINES(S, s, type)                                                     \
-  int cublas##S##axpy_v2(Handle handle, int n, const void* alpha, const void* x, int incx,       \
-                         void* y, int incy) {                                                    \
-    return add_multiple({__func__, handle, type, n, x, incx, y, incy}, alpha);                   \
-  }                                                                                              \
-  int cublas##S##copy_v2(Handle handle, int n, const void* x, int incx, void* y, int incy) {     \
-    return copy_vector({__func__, handle, type, n, x, incx, y, incy});                           \
-  }                                                                                              \
-  int cublas##S##swap_v2(Handle handle, int n, void* x, int incx, void* y, int incy) {           \
-    return swap_vectors({__func__, handle, type, n, x, incx, y, incy});                          \
-  }                                                                                              \
-  int cublas##S##rot_v2(Handle handle, int n, void* x, int incx, void* y, int incy,              \
-                        const void* cosine, const void* sine) {                                  \
-    return rotate({__func__, handle, type, n, x, incx, y, incy}, cosine, sine);                  \
-  }                                                                                              \
-  int cublas##S##scal_v2(Handle handle, int n, const void* alpha, void* x, int incx) {           \
-    return scale({__func__, handle, type, n, x, incx}, alpha);                                   \
-  }                                                                                              \
-  int cublas##S##dot_v2(Handle handle, int n, const void* x, int incx, const void* y, int incy,  \
-                        void* result) {                                                          \
-    return dot_product({__func__, handle, type, n, x, incx, y, incy}, result);                   \
-  }                                                                                              \
-  int cublas##S##asum_v2(Handle handle, int n, const void* x, int incx, void* result) {          \
-    return summarise({__func__, handle, type, n, x, incx}, result, type, Delivery::copied,       \
-                     sum_of_magnitudes);                                                         \
-  }                                                                                              \
-  int cublas##S##nrm2_v2(Handle handle, int n, const void* x, int incx, void* result) {          \
-    return summarise({__func__, handle, type, n, x, incx}, result, type, Delivery::stored,       \
-                     euclidean_norm);                                                            \
-  }                                                                                              \
-  int cublasI##s##amax_v2(Handle handle, int n, const void* x, int incx, int* result) {          \
-    return summarise({__func__, handle, type, n, x, incx}, result, CUDA_R_32I, Delivery::stored, \
-                     position_of_extreme<std::greater<>>);                                       \
-  }                                                                                              \
-  int cublasI##s##amin_v2(Handle handle, int n, const void* x, int incx, int* result) {          \
-    return summarise({__func__, handle, type, n, x, incx}, result, CUDA_R_32I, Delivery::stored, \
-                     position_of_extreme<std::less<>>);                                          \
+#define WARPWISE_VECTOR_ROUTINES(S, s, type)                                                    \
+  int cublas##S##axpy_v2(Handle handle, int n, const void* alpha, const void* x, int incx,      \
+                         void* y, int incy) {                                                   \
+    return add_multiple({__func__, handle, type, n, x, incx, y, incy}, alpha);                  \
+  }                                                                                             \
+  int cublas##S##copy_v2(Handle handle, int n, const void* x, int incx, void* y, int incy) {    \
+    return copy_vector({__func__, handle, type, n, x, incx, y, incy});                          \
+  }                                                                                             \
+  int cublas##S##swap_v2(Handle handle, int n, void* x, int incx, void* y, int incy) {          \
+    return swap_vectors({__func__, handle, type, n, x, incx, y, incy});                         \
+  }                                                                                             \
+  int cublas##S##rot_v2(Handle handle, int n, void* x, int incx, void* y, int incy,             \
+                        const void* cosine, const void* sine) {                                 \
+    return rotate({__func__, handle, type, n, x, incx, y, incy}, cosine, sine);                 \
+  }                                                                                             \
+  int cublas##S##scal_v2(Handle handle, int n, const void* alpha, void* x, int incx) {          \
+    return scale({__func__, handle, type, n, x, incx}, alpha);                                  \
+  }                                                                                             \
+  int cublas##S##dot_v2(Handle handle, int n, const void* x, int incx, const void* y, int incy, \
+                        void* result) {                                                         \
+    return dot_product({__func__, handle, type, n, x, incx, y, incy}, result);                  \
+  }                                                                                             \
+  int cublas##S##asum_v2(Handle handle, int n, const void* x, int incx, void* result) {         \
+    return summarise({__func__, handle, type, n, x, incx}, result, type, sum_of_magnitudes);    \
+  }                                                                                             \
+  int cublas##S##nrm2_v2(Handle handle, int n, const void* x, int incx, void* result) {         \
+    return summarise({__func__, handle, type, n, x, incx}, result, type, euclidean_norm);       \
+  }                                                                                             \
+  int cublasI##s##amax_v2(Handle handle, int n, const void* x, int incx, int* result) {         \
+    return summarise({__func__, handle, type, n, x, incx}, result, CUDA_R_32I,                  \
+                     position_of_extreme<std::greater<>>);                                      \
+  }                                                                                             \
+  int cublasI##s##amin_v2(Handle handle, int n, const void* x, int incx, int* result) {         \
+    return summarise({__func__, handle, type, n, x, incx}, result, CUDA_R_32I,                  \
+                     position_of_extreme<std::less<>>);                                         \
   }
 
 extern "C" {

@@ -49,7 +49,10 @@ struct Generator {
   Handle stream = nullptr;
   unsigned dimensions = 1;
 
-  bool is_quasi() const { return type >= kQuasiDefault; }
+  bool makes_pairs(Distribution distribution) const {
+    return (type == kPseudoDefault || type == kXorwow || type == kMrg32k3a) &&
+           (distribution == Distribution::normal || distribution == Distribution::log_normal);
+  }
 };
 
 device::Handles<Generator>& generators() {
@@ -95,11 +98,8 @@ void require_possible(Call& call, const Generator& generator, const Request& req
                has_wide_bits ? "this generator makes 64 bits at a time; use curandGenerateLongLong"
                              : "this generator makes 32 bits at a time; use curandGenerate",
                as_error(kTypeError));
-  const bool is_paired =
-      !generator.is_quasi() && (request.distribution == Distribution::normal ||
-                                request.distribution == Distribution::log_normal);
   call.require(
-      !is_paired || request.count % 2 == 0,
+      !generator.makes_pairs(request.distribution) || request.count % 2 == 0,
       fmt::format("it makes its numbers in pairs, and {} is odd. Ask for one more, and make "
                   "the buffer large enough for that",
                   request.count),
@@ -110,12 +110,6 @@ void require_possible(Call& call, const Generator& generator, const Request& req
                as_error(kLengthNotMultiple));
   if (generator.is_own && request.distribution == Distribution::poisson)
     call.unsupported("Poisson numbers from XORWOW, MRG32k3a and Philox generators");
-}
-
-std::uint64_t bytes_stored_at_once(const Generator& generator, const Request& request) {
-  const bool stores_pairs = (generator.type == kPseudoDefault || generator.type == kXorwow) &&
-                            request.distribution == Distribution::normal && !request.is_wide;
-  return stores_pairs ? 2 * sizeof(float) : 0;
 }
 
 int generate(const char* name, Handle handle, void* out, const Request& request) {
@@ -129,12 +123,13 @@ int generate(const char* name, Handle handle, void* out, const Request& request)
                                    "For device memory, use curandCreateGenerator.");
       *status = generator.source->generate(request, out);
     } else {
+      const std::uint64_t bytes = request.is_wide ? 8 : 4;
       const device::Operand output{
           .name = "outputPtr",
           .address = device::address_of(out),
-          .element_bytes = request.is_wide ? 8U : 4U,
+          .element_bytes = bytes,
           .length = request.count,
-          .access_bytes = bytes_stored_at_once(generator, request),
+          .access_bytes = generator.makes_pairs(request.distribution) ? 2 * bytes : 0,
           .extent_advice = "The call is told how many numbers to make, not how many bytes.",
           .host_advice =
               "A generator from curandCreateGenerator fills device memory. Pass a pointer "
