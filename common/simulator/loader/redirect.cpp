@@ -4,6 +4,7 @@
 // the simulator.
 #include <link.h>
 
+#include <climits>
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
@@ -15,6 +16,7 @@ namespace {
 
 constexpr int kCannotJudge = 3;
 constexpr const char* kSimulatorName = "/libwarpwise_simulator.so";
+constexpr const char* kStandInFolder = "/stand_ins/";
 
 #ifdef __x86_64__
 constexpr unsigned char kJump[] = {0xFF, 0x25, 0, 0, 0, 0};  // jmp *0(%rip)
@@ -75,12 +77,32 @@ bool is_simulator(const link_map& object) {
   return name && std::strcmp(name, kSimulatorName) == 0;
 }
 
+// Null unless the simulator's folder has a stand-in for the library of this name or path. A
+// stand-in may itself open the real library.
+char* stand_in_for(const char* name, const link_map& requester) {
+  static char path[PATH_MAX];
+  if (!simulator || std::strstr(requester.l_name, kStandInFolder)) return nullptr;
+  const char* slash = std::strrchr(name, '/');
+  const auto folder_bytes = std::strlen(simulator->l_name) - std::strlen(kSimulatorName);
+  std::snprintf(path, sizeof path, "%.*s%s%s", static_cast<int>(folder_bytes), simulator->l_name,
+                kStandInFolder, slash ? slash + 1 : name);
+  return access(path, R_OK) == 0 ? path : nullptr;
+}
+
 }  // namespace
 }  // namespace warpwise::loader
 
 extern "C" {
 
 unsigned la_version(unsigned /*version*/) { return 1; }
+
+// LD_LIBRARY_PATH alone would lose against a program's RPATH, and against a whole path.
+char* la_objsearch(const char* name, std::uintptr_t* cookie, unsigned step) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  const auto& requester = *reinterpret_cast<const link_map*>(*cookie);
+  char* stand_in = step == LA_SER_ORIG ? warpwise::loader::stand_in_for(name, requester) : nullptr;
+  return stand_in ? stand_in : const_cast<char*>(name);
+}
 
 // The program comes first, and the simulator, which is preloaded, before any other library.
 unsigned la_objopen(link_map* object, Lmid_t name_space, std::uintptr_t* /*cookie*/) {

@@ -65,6 +65,21 @@ TEST_F(Exec, RunsTheCMakeProjectOfPracticeProblem22aUnderCTest) {
   EXPECT_EQ(read_json(project_ / "report.json")["launches"][0]["kernel"], "convert");
 }
 
+TEST_F(Exec, LoadsAStandInEvenIfTheProgramNamesTheRealLibrarysFolder) {
+  write("real.cpp", "extern \"C\" int cublasCreate_v2(void**) { return 42; }\n");
+  write("main.cpp",
+        "extern \"C\" int cublasCreate_v2(void**);\nint main() { void* handle; return "
+        "cublasCreate_v2(&handle); }\n");
+  ASSERT_EQ(in_project({"exec", "--", "true"}).exit_status, 0);  // This builds the stand-ins.
+  const std::string name = fs::read_symlink(own_build_folder() / "lib/stand_ins/libcublas.so");
+  build({toolchain_.value("linker"), "-shared", "-fPIC", "real.cpp", "-Wl,-soname," + name, "-o",
+         name});
+  build({toolchain_.value("linker"), "main.cpp", name, "-Wl,--disable-new-dtags,-rpath,$ORIGIN",
+         "-o", "main"});
+  EXPECT_EQ(run_process({.arguments = {project_ / "main"}}).exit_status, 42);
+  EXPECT_EQ(in_project({"exec", "--", "./main"}).exit_status, 0);
+}
+
 TEST_F(Exec, NamesTheFlagThatAddsPtx) {
   nvcc({"-gencode=arch=compute_90,code=sm_90", "fill.cu", "-o", "fill"});
   const ProcessResult result = in_project({"exec", "--", "./fill"});
