@@ -27,6 +27,10 @@ endfunction()
 
 function(warpwise_add_demo lesson source)
   target_link_libraries(${lesson}_contract INTERFACE warpwise_support)
+  # A practice problem may use its lesson's headers.
+  if(lesson_folder MATCHES "^(.+)/")
+    target_include_directories(${lesson}_contract INTERFACE lessons/${CMAKE_MATCH_1})
+  endif()
   add_library(${lesson}_demo OBJECT EXCLUDE_FROM_ALL ${source})
   target_link_libraries(${lesson}_demo PUBLIC ${lesson}_contract)
   # With these, the simulator can name the demo's buffers and lines.

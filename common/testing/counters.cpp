@@ -150,6 +150,22 @@ void expect_global_loads_at_most(const report::Report& trial, std::uint64_t byte
   fail_with_advice(fact, advice, worst != nullptr ? worst->location : trial.launches[0].location);
 }
 
+// Stores count too, or every thread could leave its value in an array for another launch.
+void expect_threads_for_each_write(const report::Report& trial, std::uint64_t threads,
+                                   const std::string& advice) {
+  require_simulator("count atomics");
+  std::uint64_t launched = 0;
+  for (const report::Launch& launch : trial.launches)
+    launched += volume(launch.grid) * volume(launch.block);
+  const std::uint64_t writes = total(trial, &report::Counters::global_atomics) +
+                               total(trial, &report::Counters::global_store_bytes) / 4;
+  if (writes <= launched / threads) return;
+  fail(
+      fmt::format("{} threads make {} atomics and stores in global memory; the goal is at most {}, "
+                  "one for every {} threads.\n{}",
+                  launched, writes, launched / threads, threads, advice));
+}
+
 void expect_at_most(const report::Report& trial, Counter counter, std::uint64_t limit,
                     const std::string& unit, const std::string& advice) {
   require_launches(trial, unit);

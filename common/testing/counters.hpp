@@ -45,6 +45,11 @@ void expect_no_bank_conflicts(const report::Report& trial, const std::string& ad
 void expect_global_loads_at_most(const report::Report& trial, std::uint64_t bytes,
                                  const std::string& advice = "");
 
+/// Fails unless at least `threads` threads were launched for each atomic in global memory, and for
+/// each 4 bytes stored there.
+void expect_threads_for_each_write(const report::Report& trial, std::uint64_t threads,
+                                   const std::string& advice);
+
 /// Fails if the total of `counter` is over `limit`. `unit` names what it counts: "barriers".
 void expect_at_most(const report::Report& trial, Counter counter, std::uint64_t limit,
                     const std::string& unit, const std::string& advice = "");

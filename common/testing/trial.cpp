@@ -133,6 +133,19 @@ void expect_finding(const Trial& trial, const std::string& kind, const std::stri
   fail(otherwise);
 }
 
+void expect_no_gap_in_tiles(const Trial& trial, const std::string& advice) {
+  const auto& findings = trial.findings;
+  const auto gap = std::ranges::find(findings, "uninitialized", &report::Finding::kind);
+  if (gap == findings.end()) return;
+  const auto missed = std::ranges::find(findings, "barrier-divergence", &report::Finding::kind);
+  if (missed == findings.end()) fail(gap->message, gap->locations);
+  fail(
+      "Some threads of a block return early, or skip this barrier, and their elements of a tile "
+      "are never written.\n" +
+          advice,
+      missed->locations);
+}
+
 void expect_no_leaks() {
   require_simulator("see what is still allocated");
   simulator()->report_leaks();

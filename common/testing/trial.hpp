@@ -43,6 +43,10 @@ Trial run_trial(const std::string& name, const std::function<void()>& answer,
 /// Fails with `otherwise` unless the trial had a finding of this kind. Skips the test on a GPU.
 void expect_finding(const Trial& trial, const std::string& kind, const std::string& otherwise);
 
+/// For a trial that allowed the finding `uninitialized`. Fails if it has one, and blames a barrier
+/// that some threads missed if there is one: the simulator only warns of that, but it is the cause.
+void expect_no_gap_in_tiles(const Trial& trial, const std::string& advice);
+
 /// Fails if anything but the test's arrays is still allocated. Skips the test on a GPU.
 void expect_no_leaks();
 

@@ -1,6 +1,6 @@
 // Practice 21a: simulate heat in a plate that is divided among devices.
-#include "../saved_device.hpp"
 #include "exercise.hpp"
+#include "saved_device.hpp"
 #include "support/ceil_div.hpp"
 #include "support/cuda_check.hpp"
 #include "support/device_buffer.hpp"

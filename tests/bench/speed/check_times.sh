@@ -20,7 +20,8 @@ trap 'rm -rf "$scratch"' EXIT
 
 check() { ./course check "$(name_of "$1")" --solution --no-gpu >/dev/null 2>&1; }
 compile() {
-  nvcc -std=c++20 -Icommon "-Ilessons/$1" -c "solutions/$1/solution.cu" -o "$scratch/solution.o" &>/dev/null
+  nvcc -std=c++20 -Icommon "-Ilessons/$1" "-Ilessons/${1%/*}" -c "solutions/$1/solution.cu" \
+    -o "$scratch/solution.o" &>/dev/null
 }
 
 # median_time COMMAND...

@@ -21,19 +21,6 @@ std::vector<Suspect> overwritten_tile(const Input<float>& a, const Input<float>&
   return {squared(a), squared(b)};
 }
 
-// The simulator only warns of a missed barrier. If a tile then has gaps, it is their cause.
-void expect_full_tiles(const Trial& trial) {
-  const auto& findings = trial.findings;
-  const auto gap = std::ranges::find(findings, "uninitialized", &report::Finding::kind);
-  if (gap == findings.end()) return;
-  const auto missed = std::ranges::find(findings, "barrier-divergence", &report::Finding::kind);
-  if (missed == findings.end()) fail(gap->message, gap->locations);
-  fail(
-      "Some threads of a block return early, or skip this barrier, and their elements of the tiles "
-      "are never written.\nA thread outside c must still load, and reach every barrier.",
-      missed->locations);
-}
-
 Trial check_product(ProductShape shape, int tile) {
   const Input<float> a("a", shape.a());
   const Input<float> b("b", shape.b());
@@ -42,7 +29,7 @@ Trial check_product(ProductShape shape, int tile) {
       fmt::format("{} and tile = {}", to_string(shape), tile),
       [&] { multiply_with_tile(a.data(), b.data(), c.data(), shape.m, shape.n, shape.k, tile); },
       {.findings = {"uninitialized"}});  // expect_full_tiles() reports it.
-  expect_full_tiles(trial);
+  expect_no_gap_in_tiles(trial, "A thread outside c must still load, and reach every barrier.");
   expect_values(c, product_of(a.values(), b.values(), shape), overwritten_tile(a, b, shape, tile));
   if (shape.k > 0) expect_computed_by_kernels(trial);
   return trial;

@@ -33,20 +33,6 @@ std::vector<Suspect> usual_mistakes(const Cluster& cluster, int axis) {
   return suspects;
 }
 
-// The simulator only warns of a missed barrier. If a tile then has gaps, it is their cause.
-void expect_full_tiles(const Trial& trial) {
-  const auto& findings = trial.findings;
-  const auto gap = std::ranges::find(findings, "uninitialized", &report::Finding::kind);
-  if (gap == findings.end()) return;
-  const auto missed = std::ranges::find(findings, "barrier-divergence", &report::Finding::kind);
-  if (missed == findings.end()) fail(gap->message, gap->locations);
-  fail(
-      "Some threads of a block return early, or skip this barrier, and their elements of the tile "
-      "are never written.\nA thread without a body of its own must still load its part of every "
-      "tile, and reach every barrier.",
-      missed->locations);
-}
-
 // The usual reading of a NaN names only one of the two causes that it can have here.
 void expect_numbers(const Output<float>& force) {
   for (const float value : force.values()) {
@@ -83,7 +69,9 @@ Trial check_forces(const Cluster& cluster) {
       run_trial(fmt::format("count = {} and softening = {}", cluster.count, cluster.softening),
                 [&] { arrays.call_answer(cluster.softening); },
                 {.findings = {"uninitialized"}});  // expect_full_tiles() reports it.
-  expect_full_tiles(trial);
+  expect_no_gap_in_tiles(trial,
+                         "A thread without a body of its own must still load its part of every "
+                         "tile, and reach every barrier.");
   const std::array<Reference, 3> expected = forces_in(cluster);
   for (int axis = 0; axis < 3; ++axis) {
     expect_numbers(arrays.forces[axis]);

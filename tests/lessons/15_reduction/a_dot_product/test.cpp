@@ -78,21 +78,6 @@ void check_example() {
             {"b", Shape{1, 5}, {5, -1, -2, 6, 0.25}});
 }
 
-// Stores count too, or every thread could leave its value in an array for another launch.
-void expect_few_global_writes(const Trial& trial, const char* advice) {
-  std::uint64_t threads = 0;
-  for (const report::Launch& launch : trial.launches) {
-    threads += volume(launch.grid) * volume(launch.block);
-  }
-  const std::uint64_t writes = total(trial, &report::Counters::global_atomics) +
-                               total(trial, &report::Counters::global_store_bytes) / 4;
-  if (writes <= threads / 4) return;
-  fail(
-      fmt::format("{} threads make {} atomics and stores in global memory; the goal is at most {}, "
-                  "one for every 4 threads.\n{}",
-                  threads, writes, threads / 4, advice));
-}
-
 TEST(DotProduct, ComputesTheExample) { check_example(); }
 
 TEST(DotProduct, TakesVectorsOfAnyLength) {
@@ -114,9 +99,9 @@ TEST(DotProduct, SharesTheWorkAndWritesLittle) {
   require_simulator("count atomics");
   Trial trial = as_prerequisite([] { return check_length(kLong); });
   expect_threads_at_least(trial, 4096, "Launch more blocks: 1,024 of 256 threads fill a card.");
-  expect_few_global_writes(trial,
-                           "Keep the products in registers. Add up the values of a whole "
-                           "block, and let only one of its threads write the total.");
+  expect_threads_for_each_write(trial, 4,
+                                "Keep the products in registers. Add up the values of a whole "
+                                "block, and let only one of its threads write the total.");
   for (report::Launch& launch : trial.launches) {
     std::erase_if(launch.sites,
                   [](const auto& site) { return site.buffer != "a" && site.buffer != "b"; });

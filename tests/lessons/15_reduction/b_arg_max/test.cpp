@@ -68,21 +68,6 @@ void check_peaks(int n, const std::vector<int>& places) {
 
 void check_one_peak() { check_peaks(1000, {613}); }
 
-// Stores count too, or every thread could leave its value in an array for another launch.
-void expect_few_global_writes(const Trial& trial, const char* advice) {
-  std::uint64_t threads = 0;
-  for (const report::Launch& launch : trial.launches) {
-    threads += volume(launch.grid) * volume(launch.block);
-  }
-  const std::uint64_t writes = total(trial, &report::Counters::global_atomics) +
-                               total(trial, &report::Counters::global_store_bytes) / 4;
-  if (writes <= threads / 4) return;
-  fail(
-      fmt::format("{} threads make {} atomics and stores in global memory; the goal is at most {}, "
-                  "one for every 4 threads.\n{}",
-                  threads, writes, threads / 4, advice));
-}
-
 TEST(ArgMax, FindsTheMaximumAtAnyPlace) {
   check_peaks(10, {6});
   for (int place = 0; place < 1024; place += 33) check_peaks(1024, {place});  // Each lane and warp.
@@ -128,9 +113,9 @@ TEST(ArgMax, SharesTheWorkAndWritesLittle) {
   const Trial trial = as_prerequisite(
       [&] { return check_arg_max(fmt::format("{} rising elements", kLong), rising); });
   expect_threads_at_least(trial, 4096, "Launch more blocks: 1,024 of 256 threads fill a card.");
-  expect_few_global_writes(trial,
-                           "Find the best element of a whole block first, and let only one "
-                           "of its threads write it.");
+  expect_threads_for_each_write(trial, 4,
+                                "Find the best element of a whole block first, and let only one "
+                                "of its threads write it.");
 }
 
 TEST(ArgMax, LeavesNothingAllocated) {

@@ -71,21 +71,6 @@ Trial check_rising(int n) {
   return check_statistics(fmt::format("n = {}, rising to a large last element", n), values);
 }
 
-// Stores count too, or every thread could leave its value in an array for another launch.
-void expect_few_global_writes(const Trial& trial, const char* advice) {
-  std::uint64_t threads = 0;
-  for (const report::Launch& launch : trial.launches) {
-    threads += volume(launch.grid) * volume(launch.block);
-  }
-  const std::uint64_t writes = total(trial, &report::Counters::global_atomics) +
-                               total(trial, &report::Counters::global_store_bytes) / 4;
-  if (writes <= threads / 4) return;
-  fail(
-      fmt::format("{} threads make {} atomics and stores in global memory; the goal is at most {}, "
-                  "one for every 4 threads.\n{}",
-                  threads, writes, threads / 4, advice));
-}
-
 // Sectors, not bytes: a warp that also reads one element for all its lanes is not a second pass.
 void expect_one_coalesced_pass(Trial trial) {
   std::uint64_t sectors = 0;
@@ -147,9 +132,9 @@ TEST(MeanAndVariance, SharesOnePassAndWritesLittle) {
   const Trial trial = as_prerequisite([] { return check_rising(kLong); });
   expect_threads_at_least(trial, 4096, "Launch more blocks: 1,024 of 256 threads fill a card.");
   expect_one_coalesced_pass(trial);
-  expect_few_global_writes(trial,
-                           "Combine the parts of a whole block first, and let only one of "
-                           "its threads write the result.");
+  expect_threads_for_each_write(trial, 4,
+                                "Combine the parts of a whole block first, and let only one of "
+                                "its threads write the result.");
 }
 
 TEST(MeanAndVariance, LeavesNothingAllocated) {
