@@ -41,8 +41,8 @@ target_include_directories(warpwise_fronts PRIVATE "${generated}")
 target_include_directories(warpwise_fronts SYSTEM PRIVATE
   ${CUDAToolkit_INCLUDE_DIRS} "${WARPWISE_LIBDW_INCLUDE_DIR}")
 
-include(api/cudart/stubs.cmake)
-warpwise_write_stubs("${generated}/simulator/stubs.cpp")
+include(api/stubs.cmake)
+warpwise_write_stubs("${generated}/simulator")
 
 add_library(warpwise_redirect MODULE loader/redirect.cpp)
 target_include_directories(warpwise_redirect PRIVATE ..)
@@ -58,8 +58,15 @@ get_target_property(cudart CUDA::cudart IMPORTED_LOCATION)
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/stand_ins")
 file(CREATE_LINK "${cudart}" "${PROJECT_BINARY_DIR}/lib/stand_ins/libcudart.so.${CUDAToolkit_VERSION_MAJOR}"
      SYMBOLIC RESULT ignored)
+# The simulator is the driver too. The dynamic linker knows a file under any name, and loads it once.
+foreach(name libcuda.so.1 libcuda.so)
+  file(CREATE_LINK ../libwarpwise_simulator.so "${PROJECT_BINARY_DIR}/lib/stand_ins/${name}"
+       SYMBOLIC RESULT ignored)
+endforeach()
 
 add_library(warpwise_simulator SHARED "${generated}/simulator/stubs.cpp")
+target_include_directories(warpwise_simulator PRIVATE ..)
+target_compile_options(warpwise_simulator PRIVATE -O0 -g0)
 target_link_libraries(warpwise_simulator PRIVATE
   ${WARPWISE_SIMULATOR_LAYERS} warpwise_report fmt::fmt "${WARPWISE_LIBDW}" ${CMAKE_DL_LIBS})
 # The real libcudart is linked for the texts of its errors alone.

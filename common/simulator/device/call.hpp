@@ -4,6 +4,7 @@
 
 #include <array>
 #include <string_view>
+#include <vector>
 
 #include "simulator/checks/finding_log.hpp"
 #include "simulator/device/error.hpp"
@@ -27,6 +28,9 @@ struct HostThread {
   Error last_error = Error::none;
   CaptureMode capture_mode = CaptureMode::global;
   std::array<Stream*, kMostDevices> own_streams{};  ///< `cudaStreamPerThread`
+  bool own_stream_is_default = false;  ///< During a call from `--default-stream per-thread` code.
+  Handle context = nullptr;            ///< The current one, if any.
+  std::vector<Handle>* covered_contexts = nullptr;  ///< The rest of its stack.
 };
 
 /// The words that messages use for a call.
@@ -34,6 +38,7 @@ struct Caller {
   const char* name;
   const char* (*error_name)(Error);
   const events::Place* place = nullptr;  ///< If null, the host is asked when it is needed.
+  bool is_driver = false;                ///< Advice then names functions of the driver API.
 };
 
 /// Every operation of `device/` takes one. It fails by throwing, which perform() turns into an
@@ -44,6 +49,7 @@ class Call {
       : system(called), thread(calling), caller_(caller) {}
 
   const char* name() const { return caller_.name; }
+  bool is_from_driver() const { return caller_.is_driver; }
   /// The user's line that made the call.
   const events::Place* place();
   const cards::Profile& profile() const;

@@ -7,19 +7,12 @@ namespace warpwise::device {
 int device_count(const Call& call) { return call.system.settings.devices; }
 
 void select_device(Call& call, int device) {
-  call.require_device(device);
-  call.thread.device = device;
+  set_current_context(call, primary_context(call, device));
+  give_runtime_a_context(call);
 }
 
 void reset_device(Call& call) {
-  System& system = call.system;
-  system.timeline.wait(system.timeline.end_of_device(call.device_number()));
-  system.show_printed();
-  for (machine::Allocation* allocation : system.memory().live()) {
-    if (allocation->buffer.allocated && allocation->device == call.device_number())
-      system.free(*allocation, call.place());
-  }
-  call.context() = {};
+  reset_primary_context(call, call.device_number());
   call.thread.last_error = Error::none;
 }
 

@@ -13,6 +13,23 @@ enum class Limit : int { stack_bytes, printf_bytes, heap_bytes };
 
 int device_count(const Call& call);
 void select_device(Call& call, int device);
+
+/// Makes another device the current one for a part of one call.
+class OnDevice {
+ public:
+  OnDevice(Call& call, int device) : thread_(call.thread), earlier_(thread_.device) {
+    call.require_device(device);
+    thread_.device = device;
+  }
+  OnDevice(const OnDevice&) = delete;
+  OnDevice& operator=(const OnDevice&) = delete;
+  ~OnDevice() { thread_.device = earlier_; }
+
+ private:
+  HostThread& thread_;
+  int earlier_;
+};
+
 /// Waits for the device, frees its memory and forgets its settings and its errors.
 void reset_device(Call& call);
 

@@ -10,12 +10,13 @@ namespace warpwise::device {
 void report_leaks(System& system) {
   if (!system.settings.checks || system.log.has_errors()) return;
   for (const auto& [handle, library] : system.libraries.all()) {
-    system.log.add({.kind = "leak",
-                    .severity = report::Severity::warning,
-                    .message =
-                        "Nothing unloads the library that is loaded here.\nCall cudaLibraryUnload "
-                        "for it, once its kernels have finished.",
-                    .places = {library.loaded_at}});
+    system.log.add(
+        {.kind = "leak",
+         .severity = report::Severity::warning,
+         .message = fmt::format("Nothing unloads the {} that is loaded here.\nCall {} "
+                                "for it, once its kernels have finished.",
+                                library.context ? "module" : "library", library.unloading_call),
+         .places = {library.loaded_at}});
   }
   std::vector<machine::Allocation*> leaked = system.memory().live();
   std::erase_if(leaked, [](const machine::Allocation* allocation) {
@@ -37,7 +38,7 @@ void report_leaks(System& system) {
   draft.message = fmt::format(
       "Nothing frees {}{}: {} stay in use.\nCall {} for it, on every way out of the function.",
       wording::buffer_name(first), others, wording::counted(bytes, "byte"),
-      wording::freeing_call(first));
+      freeing_call(system, *leaked[0]));
   system.log.add(std::move(draft));
 }
 

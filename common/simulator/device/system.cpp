@@ -63,6 +63,7 @@ void System::free(machine::Allocation& allocation, const events::Place* place) {
   environment.audience.announce(&events::Listener::on_free, allocation.buffer);
   if (const auto pooled = pool_of_buffer.extract(&allocation.buffer))
     pooled.mapped()->used_bytes -= allocation.buffer.size;
+  origins.erase(&allocation);
   memory().release(allocation, place);
 }
 

@@ -5,18 +5,21 @@
 /// Only `device/` and the owner of a System include this. A front works through a Call.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <set>
 
 #include "simulator/checks/stream_races.hpp"
 #include "simulator/debug/write_maps.hpp"
+#include "simulator/device/context_handles.hpp"
 #include "simulator/device/contexts.hpp"
 #include "simulator/device/graphs/graph.hpp"
 #include "simulator/device/handles.hpp"
 #include "simulator/device/host.hpp"
 #include "simulator/device/launches/kernels.hpp"
 #include "simulator/device/launches/provocation.hpp"
+#include "simulator/device/memory/allocations.hpp"
 #include "simulator/device/memory/images.hpp"
 #include "simulator/device/memory/page_guard.hpp"
 #include "simulator/device/memory/pools.hpp"
@@ -105,7 +108,13 @@ class System {
                                   Error::invalid_value};
   Handles<Library> libraries{registry.latest_handle, "a library that was unloaded or never loaded",
                              Error::invalid_resource_handle};
+  Handles<NamedContext> named_contexts{registry.latest_handle, "a context that was never created",
+                                       Error::invalid_context};
 
+  bool is_initialised = false;
+  std::array<Handle, kMostDevices> primary_contexts{};
+  std::deque<std::vector<Handle>> context_stacks;  ///< For HostThread::covered_contexts.
+  std::map<const machine::Allocation*, Origin> origins;
   std::map<const events::Buffer*, std::shared_ptr<Pool>> pool_of_buffer;
   Provocation provocation;
   std::vector<Capture> captures;

@@ -1,5 +1,7 @@
 #include "simulator/api/cudart/front.hpp"
 
+#include "simulator/api/stubs.hpp"
+#include "simulator/device/context_handles.hpp"
 #include "simulator/process/process.hpp"
 
 namespace warpwise::cudart {
@@ -14,13 +16,17 @@ cudaError_t call_device(decltype(device::perform)& perform, const char* name,
   process::Process& process = process::Process::get();
   const std::lock_guard lock(process.mutex);
   device::Call call(process.system(), process.thread(), {name, error_name, place});
+  device::initialise(call);
   return static_cast<cudaError_t>(perform(call, body));
 }
 
 }  // namespace
 
 cudaError_t api(const char* name, device::CallBody body, const events::Place* place) {
-  return call_device(device::perform, name, place, body);
+  return call_device(device::perform, name, place, [&](device::Call& call) {
+    device::give_runtime_a_context(call);
+    body(call);
+  });
 }
 
 cudaError_t host_api(const char* name, device::CallBody body) {
@@ -29,8 +35,13 @@ cudaError_t host_api(const char* name, device::CallBody body) {
 
 }  // namespace warpwise::cudart
 
-// Called by the generated stand-in for each function of libcudart that has no definition here.
-extern "C" int warpwise_unsupported(const char* name) {
+void warpwise_use_own_stream(bool is_default) {
+  warpwise::process::Process& process = warpwise::process::Process::get();
+  const std::lock_guard lock(process.mutex);
+  process.thread().own_stream_is_default = is_default;
+}
+
+int warpwise_unsupported_in_runtime(const char* name) {
   using warpwise::device::Call;
   return warpwise::cudart::host_api(name, [&](Call& call) { call.unsupported(name); });
 }

@@ -1,10 +1,10 @@
 // Launching kernels, and asking about them.
-#include <fmt/format.h>
-
+#include <span>
 #include <utility>
 
 #include "simulator/api/cudart/conversions.hpp"
 #include "simulator/api/cudart/front.hpp"
+#include "simulator/api/cudart/kernel_attributes.hpp"
 #include "simulator/device/contexts.hpp"
 #include "simulator/device/streams/streams.hpp"
 #include "simulator/process/process.hpp"
@@ -24,10 +24,6 @@ struct Configuration {
 };
 thread_local std::vector<Configuration> configurations;
 thread_local const events::Place* configured_at = nullptr;
-
-cudaError_t accept_hint_for(const char* name, const void* function) {
-  return api(name, [&](Call& call) { [[maybe_unused]] const Kernel kernel(call, function); });
-}
 
 }  // namespace
 
@@ -95,21 +91,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
   return api(__func__, [&](Call& call) {
     call.require(config != nullptr, "its configuration is null");
     bool is_cooperative = false;
-    for (unsigned i = 0; i < config->numAttrs; ++i) {
-      const cudaLaunchAttribute& attribute = config->attrs[i];
-      switch (attribute.id) {
-        case cudaLaunchAttributeCooperative:
-          is_cooperative = attribute.val.cooperative != 0;
-          break;
-        case cudaLaunchAttributeIgnore:
-        case cudaLaunchAttributeAccessPolicyWindow:
-        case cudaLaunchAttributePriority:
-        case cudaLaunchAttributeProgrammaticStreamSerialization:
-          break;  // These only allow the hardware to be faster.
-        default:
-          call.unsupported(fmt::format("the launch attribute {}", static_cast<int>(attribute.id)));
-      }
-    }
+    for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs))
+      is_cooperative |= asks_for_cooperation(call, attribute.id, attribute.val.cooperative);
     launch_kernel(
         call, function,
         shape_of(config->gridDim, config->blockDim, config->dynamicSmemBytes, is_cooperative),
@@ -118,18 +101,14 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
+  return api(__func__,
+             [&](Call& call) { call.give(attributes, attributes_of(Kernel(call, function))); });
+}
+
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t* handle, const void* function) {
   return api(__func__, [&](Call& call) {
-    const Kernel kernel(call, function);
-    cudaFuncAttributes found{};
-    found.sharedSizeBytes = kernel.static_shared_bytes;
-    found.localSizeBytes = kernel.routine.local.size;
-    found.maxThreadsPerBlock = kernel.max_threads();
-    found.numRegs = kernel.registers();
-    found.ptxVersion = kernel.symbol.module->parsed().architecture;
-    found.binaryVersion = kernel.profile.architecture();
-    found.maxDynamicSharedSizeBytes = static_cast<int>(kernel.dynamic_shared_limit());
-    found.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
-    call.give(attributes, found);
+    [[maybe_unused]] const Kernel kernel(call, function);
+    call.give(handle, const_cast<void*>(function));
   });
 }
 
@@ -152,29 +131,19 @@ cudaError_t cudaFuncGetParamInfo(const void* function, size_t index, size_t* off
 
 cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, cudaFuncAttribute attribute,
                                             int value, int device) {
-  int current = 0;
-  const cudaError_t error = api(__func__, [&](Call& call) {
-    current = call.device_number();
-    select_device(call, device);
+  return api(__func__, [&](Call& call) {
+    const OnDevice chosen(call, device);
+    set_function_attribute(call, kernel, attribute, value);
   });
-  if (error != cudaSuccess) return error;
-  const cudaError_t result = cudaFuncSetAttribute(kernel, attribute, value);
-  cudaSetDevice(current);
-  return result;
 }
 
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
-  if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
-    return accept_hint_for(__func__, function);
-  return api(__func__, [&](Call& call) {
-    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
-      call.unsupported("thread block clusters");
-    allow_dynamic_shared(call, Kernel(call, function), value);
-  });
+  return api(__func__,
+             [&](Call& call) { set_function_attribute(call, function, attribute, value); });
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache /*preference*/) {
-  return accept_hint_for(__func__, function);
+  return api(__func__, [&](Call& call) { [[maybe_unused]] const Kernel kernel(call, function); });
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,

@@ -1,9 +1,8 @@
 // Loading device code at run time.
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "simulator/api/cudart/front.hpp"
+#include "simulator/api/cudart/load_options.hpp"
 #include "simulator/device/modules/libraries.hpp"
 
 using namespace warpwise;
@@ -12,58 +11,15 @@ using namespace warpwise::device;
 
 namespace {
 
-template <class Option>
-struct LoadOptions {
-  Option* names;
-  void** values;
-  unsigned count;
-};
-
-// A size is passed in place of a pointer, and is replaced by the length of the log.
-void write_jit_log(const LoadOptions<cudaJitOption>& options, cudaJitOption buffer_option,
-                   cudaJitOption size_option, const std::string& log) {
-  char* buffer = nullptr;
-  void** size = nullptr;
-  for (unsigned i = 0; i < options.count; ++i) {
-    if (options.names[i] == buffer_option) buffer = static_cast<char*>(options.values[i]);
-    if (options.names[i] == size_option) size = &options.values[i];
-  }
-  if (!buffer || !size || !*size) return;
-  const std::size_t length = log.copy(buffer, static_cast<unsigned>(address_of(*size)) - 1U);
-  buffer[length] = '\0';
-  *size = reinterpret_cast<void*>(length);
-}
-
-void require_known_options(Call& call, const LoadOptions<cudaJitOption>& jit,
-                           const LoadOptions<cudaLibraryOption>& loading) {
-  call.require(
-      (jit.count == 0 || (jit.names && jit.values)) && (loading.count == 0 || loading.names),
-      "a list of options is null");
-  // Apart from the logs, these change no result.
-  constexpr std::array kKnown = {cudaJitErrorLogBuffer,   cudaJitErrorLogBufferSizeBytes,
-                                 cudaJitInfoLogBuffer,    cudaJitInfoLogBufferSizeBytes,
-                                 cudaJitLogVerbose,       cudaJitOptimizationLevel,
-                                 cudaJitGenerateLineInfo, cudaJitCacheMode};
-  for (unsigned i = 0; i < jit.count; ++i) {
-    if (std::find(kKnown.begin(), kKnown.end(), jit.names[i]) == kKnown.end())
-      call.unsupported(fmt::format("the JIT option {}", static_cast<int>(jit.names[i])));
-  }
-  for (unsigned i = 0; i < loading.count; ++i) {
-    if (loading.names[i] != cudaLibraryBinaryIsPreserved)
-      call.unsupported(fmt::format("the library option {}", static_cast<int>(loading.names[i])));
-  }
-}
-
 // `compile` gives the DeviceCode, once the other arguments are known to be good.
 template <class Compile>
-void give_library(Call& call, cudaLibrary_t* handle, const LoadOptions<cudaJitOption>& jit,
-                  const LoadOptions<cudaLibraryOption>& loading, Compile compile) {
+void give_library(Call& call, cudaLibrary_t* handle, const LoadOptions& jit,
+                  const LoadOptions& loading, Compile compile) {
   call.require(handle != nullptr, "the pointer for its result is null");
   require_known_options(call, jit, loading);
-  DeviceCode code = compile();
-  write_jit_log(jit, cudaJitErrorLogBuffer, cudaJitErrorLogBufferSizeBytes, code.log);
-  write_jit_log(jit, cudaJitInfoLogBuffer, cudaJitInfoLogBufferSizeBytes, "");
-  call.give(handle, load_library(call, std::move(code)));
+  const DeviceCode code = compile();
+  write_jit_logs(jit, code.log);
+  call.give(handle, load_library(call, code));
 }
 
 cudaError_t give_variable(const char* function, void** address, size_t* bytes, cudaLibrary_t handle,

@@ -8,17 +8,13 @@ using namespace warpwise::device;
 
 namespace {
 
-constexpr size_t kPitchAlignment = 512;
-
 void give_allocation(Call& call, void** pointer, events::BufferKind kind, size_t bytes) {
   call.give(pointer, nullptr);
   if (bytes != 0) *pointer = reinterpret_cast<void*>(allocate(call, kind, bytes).buffer.address);
 }
 
 size_t give_pitched(Call& call, void** pointer, size_t width, size_t rows) {
-  const size_t pitch = (width + kPitchAlignment - 1) / kPitchAlignment * kPitchAlignment;
-  size_t bytes = 0;
-  if (pitch < width || __builtin_mul_overflow(pitch, rows, &bytes)) bytes = ~size_t{0};
+  const auto [pitch, bytes] = pitched_size(width, rows);
   give_allocation(call, pointer, events::BufferKind::global, bytes);
   return pitch;
 }

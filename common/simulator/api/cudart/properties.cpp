@@ -1,4 +1,6 @@
-// What a device says about itself.
+#include "simulator/api/cudart/properties.hpp"
+
+#include <cuda.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -18,6 +20,10 @@ void set_sizes(int (&sizes)[Count], events::Dim limit) {
   const std::array all = {limit.x, limit.y, limit.z};
   std::copy_n(all.begin(), Count, sizes);
 }
+
+}  // namespace
+
+namespace warpwise::cudart {
 
 cudaDeviceProp properties_of(const cards::Profile& profile, int device) {
   cudaDeviceProp p{};
@@ -68,8 +74,7 @@ cudaDeviceProp properties_of(const cards::Profile& profile, int device) {
   return p;
 }
 
-std::optional<std::int64_t> attribute_of(const cards::Profile& profile, int device,
-                                         cudaDeviceAttr wanted) {
+std::optional<std::int64_t> attribute_of(const cards::Profile& profile, int device, int wanted) {
   const cudaDeviceProp p = properties_of(profile, device);
   const auto size = [](std::size_t bytes) { return static_cast<std::int64_t>(bytes); };
   const std::pair<cudaDeviceAttr, std::int64_t> attributes[] = {
@@ -112,6 +117,16 @@ std::optional<std::int64_t> attribute_of(const cards::Profile& profile, int devi
       {cudaDevAttrMaxTexture2DLayeredWidth, p.maxTexture2DLayered[0]},
       {cudaDevAttrMaxTexture2DLayeredHeight, p.maxTexture2DLayered[1]},
       {cudaDevAttrMaxTexture2DLayeredLayers, p.maxTexture2DLayered[2]},
+      {cudaDevAttrMaxTexture1DLayeredWidth, p.maxTexture1DLayered[0]},
+      {cudaDevAttrMaxTexture1DLayeredLayers, p.maxTexture1DLayered[1]},
+      {cudaDevAttrMaxSurface2DWidth, p.maxSurface2D[0]},
+      {cudaDevAttrMaxSurface2DHeight, p.maxSurface2D[1]},
+      {cudaDevAttrMaxSurface3DWidth, p.maxSurface3D[0]},
+      {cudaDevAttrMaxSurface3DHeight, p.maxSurface3D[1]},
+      {cudaDevAttrMaxSurface3DDepth, p.maxSurface3D[2]},
+      {cudaDevAttrMaxSurface2DLayeredWidth, p.maxSurface2DLayered[0]},
+      {cudaDevAttrMaxSurface2DLayeredHeight, p.maxSurface2DLayered[1]},
+      {cudaDevAttrMaxSurface2DLayeredLayers, p.maxSurface2DLayered[2]},
       {cudaDevAttrPciBusId, p.pciBusID},
       {cudaDevAttrPciDeviceId, p.pciDeviceID},
       {cudaDevAttrPciDomainId, p.pciDomainID},
@@ -142,10 +157,28 @@ std::optional<std::int64_t> attribute_of(const cards::Profile& profile, int devi
         cudaDevAttrMaxAccessPolicyWindowSize, cudaDevAttrClusterLaunch}) {
     if (absent == wanted) return 0;
   }
+  // The same, by the driver's names, since the runtime lacks some of them.
+  for (const CUdevice_attribute absent :
+       {CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID,
+        CU_DEVICE_ATTRIBUTE_COOPERATIVE_MULTI_DEVICE_LAUNCH,
+        CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES,
+        CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED,
+        CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED,
+        CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED,
+        CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED,
+        CU_DEVICE_ATTRIBUTE_SPARSE_CUDA_ARRAY_SUPPORTED,
+        CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_SUPPORTED,
+        CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES,
+        CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS, CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED,
+        CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED, CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED,
+        CU_DEVICE_ATTRIBUTE_MPS_ENABLED}) {
+    if (absent == wanted) return 0;
+  }
+  if (wanted == CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED) return profile.major >= 9;
   return std::nullopt;
 }
 
-}  // namespace
+}  // namespace warpwise::cudart
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   return host_api("cudaGetDeviceProperties", [&](Call& call) {

@@ -39,7 +39,32 @@ machine::Allocation& allocate_on(Call& call, int device, events::BufferKind kind
     call.require(false, fmt::format("it asks for {} bytes, and {} are free", bytes, room),
                  Error::memory_allocation);
   }
-  return call.system.memory().allocate(kind, bytes, call.place(), device);
+  machine::Allocation& allocation =
+      call.system.memory().allocate(kind, bytes, call.place(), device);
+  call.system.origins[&allocation] = {
+      device == call.device_number() ? call.thread.context : nullptr, call.is_from_driver()};
+  return allocation;
+}
+
+PitchedSize pitched_size(std::uint64_t width, std::uint64_t rows) {
+  constexpr std::uint64_t kAlignment = 512;
+  PitchedSize size{(width + kAlignment - 1) / kAlignment * kAlignment, 0};
+  if (size.pitch < width || __builtin_mul_overflow(size.pitch, rows, &size.bytes))
+    size.bytes = ~std::uint64_t{0};
+  return size;
+}
+
+Handle owner_of(Call& call, const machine::Allocation& allocation) {
+  const auto origin = call.system.origins.find(&allocation);
+  const bool is_known = origin != call.system.origins.end() && origin->second.context;
+  return is_known ? origin->second.context : primary_context(call, allocation.device);
+}
+
+const char* freeing_call(const System& system, const machine::Allocation& allocation) {
+  const auto origin = system.origins.find(&allocation);
+  if (origin == system.origins.end() || !origin->second.is_driver)
+    return wording::freeing_call(allocation.buffer);
+  return allocation.buffer.kind == events::BufferKind::pinned ? "cuMemFreeHost" : "cuMemFree";
 }
 
 std::uint64_t free_bytes(Call& call, int device) {
@@ -79,7 +104,7 @@ machine::Allocation& allocation_to_free(Call& call, const void* pointer, bool is
     draft.message =
         fmt::format("{} is given {}, which is {} memory.\nFree it with {}.", call.name(),
                     wording::buffer_name(buffer), is_pinned ? "device" : "pinned host",
-                    wording::freeing_call(buffer));
+                    freeing_call(call.system, *allocation));
   } else {
     return *allocation;
   }
@@ -109,7 +134,8 @@ void register_host_memory(Call& call, void* pointer, std::uint64_t bytes) {
     call.require(begin + bytes <= other->claim_begin || begin >= other->claim_end,
                  "CUDA already knows part of the range", Error::host_memory_already_registered);
   }
-  call.system.memory().borrow(pointer, bytes, call.place());
+  call.system.origins[&call.system.memory().borrow(pointer, bytes, call.place())] = {
+      call.thread.context, call.is_from_driver()};
 }
 
 void unregister_host_memory(Call& call, const void* pointer) {

@@ -7,12 +7,29 @@
 
 namespace warpwise::device {
 
+/// Who made an allocation.
+struct Origin {
+  Handle context = nullptr;
+  bool is_driver = false;
+};
+
 /// Fails with Error::memory_allocation if the device has no room.
 machine::Allocation& allocate(Call& call, events::BufferKind kind, std::uint64_t bytes);
 /// The same on any device, and even during a capture.
 machine::Allocation& allocate_on(Call& call, int device, events::BufferKind kind,
                                  std::uint64_t bytes);
+/// The distance between rows of `width` bytes, and the size of `rows` of them. A size that
+/// overflows is the largest there is.
+struct PitchedSize {
+  std::uint64_t pitch, bytes;
+};
+PitchedSize pitched_size(std::uint64_t width, std::uint64_t rows);
 std::uint64_t free_bytes(Call& call, int device);
+
+/// The context with which the allocation ends.
+Handle owner_of(Call& call, const machine::Allocation& allocation);
+/// The function that frees the allocation, in the API that made it.
+const char* freeing_call(const System& system, const machine::Allocation& allocation);
 
 /// The live allocation that holds the byte at `pointer`, or null.
 machine::Allocation* allocation_holding(Call& call, const void* pointer);

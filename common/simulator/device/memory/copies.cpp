@@ -237,10 +237,11 @@ Job fill_job(Call& call, CopyEnd to, unsigned value, unsigned value_bytes, CopyS
   return job;
 }
 
-void fill(Call& call, CopyEnd to, int value, CopySize size, AsyncStream async) {
+void fill(Call& call, CopyEnd to, int value, CopySize size, AsyncStream async,
+          unsigned value_bytes) {
   Stream& stream = stream_of(call, async.value_or(nullptr));
   if (is_empty(size)) return;
-  submit(call, stream, fill_job(call, to, value, 1, size));
+  submit(call, stream, fill_job(call, to, value, value_bytes, size));
   if (!async && call.system.memory().nearest(to.address)->buffer.is_host_visible())
     wait_for_stream(call, stream);
 }

@@ -45,7 +45,8 @@ Job fill_job(Call& call, CopyEnd to, unsigned value, unsigned value_bytes, CopyS
 
 void copy(Call& call, CopyEnd to, CopyEnd from, CopySize size, Direction direction,
           AsyncStream stream);
-void fill(Call& call, CopyEnd to, int value, CopySize size, AsyncStream stream);
+void fill(Call& call, CopyEnd to, int value, CopySize size, AsyncStream stream,
+          unsigned value_bytes = 1);
 
 /// A copy that is ordered against all work on both devices.
 void copy_between_devices(Call& call, CopyEnd to, int to_device, CopyEnd from, int from_device,

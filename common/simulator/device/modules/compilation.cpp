@@ -13,6 +13,7 @@ namespace {
 
 constexpr const char* kFatbinStart = "\x50\xED\x55\xBA";
 constexpr const char* kCubinStart = "\177ELF";
+constexpr std::string_view kNextUnit = "\n// warpwise: linked with\n";
 
 bool begins_like_ptx(std::string_view text) {
   for (;;) {
@@ -26,22 +27,27 @@ bool begins_like_ptx(std::string_view text) {
 }
 
 // Why ptxas cannot compile `text` for a card, a line for each fault. Empty if it can.
-std::string ptxas_errors(Host& host, std::string_view text, int architecture) {
+std::string ptxas_errors(Host& host, std::string_view text, int architecture, bool is_unit) {
+  const std::vector<std::string> units = linked_units(text);
+  std::vector<std::string> options = {"-O0"};
+  if (is_unit || units.size() > 1) options.emplace_back("--compile-only");
   std::string errors;
-  for (const std::string& line : host.assemble(text, architecture, {"-O0"})) {
-    if (line.find(" error   : ") != std::string::npos ||
-        line.find(" fatal   : ") != std::string::npos)
-      errors += (errors.empty() ? "" : "\n") + line;
+  for (const std::string& unit : units) {
+    for (const std::string& line : host.assemble(unit, architecture, options)) {
+      if (line.find(" error   : ") != std::string::npos ||
+          line.find(" fatal   : ") != std::string::npos)
+        errors += (errors.empty() ? "" : "\n") + line;
+    }
   }
   return errors;
 }
 
-DeviceCode compile_ptx(Host& host, std::string_view text, int architecture) {
+DeviceCode compile_ptx(Host& host, std::string_view text, int architecture, bool is_unit) {
   if (!begins_like_ptx(text)) {
     return {.error = Error::invalid_kernel_image,
             .reason = "the code is no cubin or fatbin, and does not begin with PTX's .version"};
   }
-  std::string log = ptxas_errors(host, text, architecture);
+  std::string log = ptxas_errors(host, text, architecture, is_unit);
   if (log.empty()) return {.ptx = std::string(text)};
   const std::string first = log.substr(0, log.find('\n'));
   const bool is_too_new = first.find("Unsupported .version") != std::string::npos;
@@ -52,7 +58,7 @@ DeviceCode compile_ptx(Host& host, std::string_view text, int architecture) {
       .log = std::move(log)};
 }
 
-DeviceCode compile_fatbin(Host& host, std::string_view fatbin, int architecture) {
+DeviceCode compile_fatbin(Host& host, std::string_view fatbin, int architecture, bool is_unit) {
   std::vector<ptx::FatbinPart> parts;
   try {
     parts = ptx::parts_of(fatbin);
@@ -63,9 +69,24 @@ DeviceCode compile_fatbin(Host& host, std::string_view fatbin, int architecture)
   std::erase_if(parts, [&](const ptx::FatbinPart& part) {
     return part.architecture > card || (!part.is_ptx && part.architecture / 10 != card / 10);
   });
-  if (!parts.empty()) return compile_ptx(host, ptx::ptx_for(parts, card), architecture);
+  if (!parts.empty()) return compile_ptx(host, ptx::ptx_for(parts, card), architecture, is_unit);
   return {.error = Error::no_kernel_image_for_device,
           .reason = fmt::format("the fatbin has neither a cubin nor PTX that fits sm_{}", card)};
+}
+
+DeviceCode compile_any(Call& call, std::string_view code, bool is_unit) {
+  const int architecture = std::max(call.profile().architecture(), kOldestCompiledFor);
+  if (code.starts_with(kCubinStart)) {
+    call.unsupported(fmt::format(
+        "a cubin's machine code.\nLoad PTX, or a fatbin that holds some. nvcc writes PTX with "
+        "-ptx. "
+        "With NVRTC, give --gpu-architecture=compute_{} and call nvrtcGetPTX, not nvrtcGetCUBIN",
+        architecture));
+  }
+  Host& host = call.system.host;
+  return code.starts_with(kFatbinStart)
+             ? compile_fatbin(host, code, architecture, is_unit)
+             : compile_ptx(host, code.substr(0, code.find('\0')), architecture, is_unit);
 }
 
 }  // namespace
@@ -76,12 +97,24 @@ DeviceCode compile_from_memory(Call& call, const void* code) {
 }
 
 DeviceCode compile_code(Call& call, std::string_view code) {
-  if (code.starts_with(kCubinStart))
-    call.unsupported("a cubin's machine code. Load PTX, or a fatbin that holds some");
-  const int architecture = std::max(call.profile().architecture(), kOldestCompiledFor);
-  return code.starts_with(kFatbinStart)
-             ? compile_fatbin(call.system.host, code, architecture)
-             : compile_ptx(call.system.host, code.substr(0, code.find('\0')), architecture);
+  return compile_any(call, code, false);
+}
+
+DeviceCode compile_unit(Call& call, std::string_view code) { return compile_any(call, code, true); }
+
+void link_unit(std::string& linked, const std::string& unit) {
+  if (!linked.empty()) linked += kNextUnit;
+  linked += unit;
+}
+
+std::vector<std::string> linked_units(std::string_view ptx) {
+  std::vector<std::string> units;
+  for (std::size_t end = 0; end != std::string_view::npos;) {
+    end = ptx.find(kNextUnit);
+    units.emplace_back(ptx.substr(0, end));
+    if (end != std::string_view::npos) ptx.remove_prefix(end + kNextUnit.size());
+  }
+  return units;
 }
 
 std::string read_code_file(Call& call, const char* path) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "simulator/device/call.hpp"
 
@@ -19,6 +20,14 @@ struct DeviceCode {
 /// `code` points to a fatbin, which says how long it is, or to text that ends in a zero byte.
 DeviceCode compile_from_memory(Call& call, const void* code);
 DeviceCode compile_code(Call& call, std::string_view code);
+
+/// Like compile_code(), but the code may use names that another unit defines.
+DeviceCode compile_unit(Call& call, std::string_view code);
+/// Adds a unit to `linked`, a text that stands in for the cubin from the driver's linker.
+void link_unit(std::string& linked, const std::string& unit);
+/// The units of DeviceCode::ptx. Most code has only one.
+std::vector<std::string> linked_units(std::string_view ptx);
+
 std::string read_code_file(Call& call, const char* path);
 
 }  // namespace warpwise::device

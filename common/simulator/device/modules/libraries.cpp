@@ -28,13 +28,24 @@ const Library& library_of(Call& call, Handle handle) {
   return call.system.libraries.at(call, handle);
 }
 
-Handle load_library(Call& call, DeviceCode code) {
+Handle load_library(Call& call, const DeviceCode& code) {
   Registry& registry = call.system.registry;
-  Module& module = registry.modules.emplace_back(std::move(code.ptx));
-  const Library library{&module, call.place(), code.error, code.reason};
+  Module& module = registry.modules.emplace_back(linked_units(code.ptx));
+  const Library library{
+      &module,     call.place(), code.error,
+      code.reason, nullptr,      call.is_from_driver() ? "cuLibraryUnload" : "cudaLibraryUnload"};
   for (const ptx::Function* kernel : kernel_functions(library))
     registry.kernels[handle_of(kernel)] = {&module, kernel->name};
   return call.system.libraries.add(library);
+}
+
+Handle load_module(Call& call, const DeviceCode& code) {
+  call.require(code.error == Error::none, code.reason, code.error);
+  Handle handle = load_library(call, code);
+  Library& module = call.system.libraries.at(call, handle);
+  module.context = call.thread.context;
+  module.unloading_call = "cuModuleUnload";
+  return handle;
 }
 
 void unload_library(Call& call, Handle handle) {

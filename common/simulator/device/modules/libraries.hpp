@@ -14,10 +14,14 @@ struct Library {
   const events::Place* loaded_at = nullptr;
   Error error = Error::none;
   std::string reason;
+  Handle context = nullptr;  ///< Only a module of the driver API belongs to one.
+  const char* unloading_call = nullptr;
 };
 
 const Library& library_of(Call& call, Handle handle);
-Handle load_library(Call& call, DeviceCode code);
+Handle load_library(Call& call, const DeviceCode& code);
+/// Loads a library into the current context. Code that is of no use fails at once.
+Handle load_module(Call& call, const DeviceCode& code);
 void unload_library(Call& call, Handle handle);
 
 /// The handles of its kernels, which can be launched like a kernel's address on the host.

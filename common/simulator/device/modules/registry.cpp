@@ -53,10 +53,10 @@ int Module::registers_per_thread(Host& host, const std::string& kernel, int arch
   const auto [known, is_new] = registers_.try_emplace({kernel, architecture});
   if (!is_new) return known->second;
   std::vector<std::string> options = {"-v", "-e", kernel};
-  if (fatbins_.size() > 1) options.emplace_back("--compile-only");
+  const bool is_linked = fatbins_.size() > 1 || texts().size() > 1;
+  if (is_linked) options.emplace_back("--compile-only");
   for (const std::string_view text : texts()) {
-    if (text.find(".entry " + kernel + '(') == std::string_view::npos && fatbins_.size() > 1)
-      continue;
+    if (text.find(".entry " + kernel + '(') == std::string_view::npos && is_linked) continue;
     known->second = registers_in(host.assemble(text, architecture, options), kernel);
   }
   return known->second;

@@ -24,6 +24,7 @@ class Module {
   Module(std::vector<const void*> fatbins, int architecture)
       : fatbins_(std::move(fatbins)), architecture_(std::max(architecture, kOldestCompiledFor)) {}
   explicit Module(std::string ptx) : texts_{std::move(ptx)} {}
+  explicit Module(std::vector<std::string> units) : texts_(std::move(units)) {}
 
   /// @throws ptx::ReadError
   const ptx::Module& parsed();

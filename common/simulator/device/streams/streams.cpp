@@ -22,8 +22,10 @@ Moment end_for_host(Call& call, const Stream& stream) {
 Stream& stream_of(Call& call, Handle handle) {
   Timeline& timeline = call.system.timeline;
   const int device = call.device_number();
-  if (address_of(handle) <= kLegacyStream) return timeline.default_stream(device);
-  if (address_of(handle) != kPerThreadStream) return *call.system.streams.at(call, handle);
+  std::uint64_t number = address_of(handle);
+  if (number == 0) number = call.thread.own_stream_is_default ? kPerThreadStream : kLegacyStream;
+  if (number == kLegacyStream) return timeline.default_stream(device);
+  if (number != kPerThreadStream) return *call.system.streams.at(call, handle);
   Stream*& own = call.thread.own_streams[device];
   if (!own) own = &timeline.add_stream(device, true, 0);
   return *own;

@@ -9,8 +9,8 @@ namespace warpwise::device {
 
 inline constexpr int kHighestStreamPriority = -5;
 
-/// Also takes the handles that CUDA reserves: null and 1 for the default stream, and 2 for the
-/// calling thread's own.
+/// Also takes the handles that CUDA reserves: 1 for the legacy default stream, 2 for the calling
+/// thread's own, and null for whichever of them is the caller's default.
 Stream& stream_of(Call& call, Handle handle);
 Handle create_stream(Call& call, bool blocks, int priority);
 void destroy_stream(Call& call, Handle handle);
