@@ -34,6 +34,10 @@ struct Profile {
 
   int architecture() const { return 10 * major + minor; }
   int reserved_shared_per_block() const { return major >= 8 ? 1024 : 0; }
+  /// The most of the L2 cache that can be set aside. Every card with the feature has an H100's
+  /// share.
+  int persisting_l2_bytes() const { return major >= 8 ? l2_bytes / 8 * 5 : 0; }
+  int widest_access_window() const { return major >= 8 ? 128 << 20 : 0; }
   double bytes_per_microsecond() const { return 2e-3 * memory_clock_khz * bus_bits / 8; }
 };
 

@@ -85,6 +85,13 @@ class BoundsCheck : public events::Listener {
             bad.lane_bytes, bad.offset, wording::buffer_name(*bad.buffer));
       case BadAccess::other_device:
         draft.kind = "wrong-device";
+        if (bad.buffer->is_stream_ordered) {
+          return fmt::format(
+              "{}, which is on another device.\ncudaDeviceEnablePeerAccess does not apply to "
+              "stream-ordered memory. Open its pool with cudaMemPoolSetAccess, or list the device "
+              "in the accessDescs of its allocation node.",
+              wording::buffer_name(*bad.buffer));
+        }
         return fmt::format(
             "{}, which is on another device.\nA buffer belongs to the device that was current when "
             "it was allocated. Call cudaSetDevice before the launch, copy with cudaMemcpyPeer, or "

@@ -48,11 +48,10 @@ void Call::require(bool condition, std::string_view reason, Error error) {
                                       caller_.error_name(error), reason)});
 }
 
-void Call::require_device(int number) {
+void Call::require_device(int number, Error error) {
   const int count = system.settings.devices;
   require(number >= 0 && number < count,
-          fmt::format("there is no device {}; the last is {}", number, count - 1),
-          Error::invalid_device);
+          fmt::format("there is no device {}; the last is {}", number, count - 1), error);
 }
 
 void Call::unsupported(std::string_view what) {

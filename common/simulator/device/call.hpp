@@ -50,6 +50,7 @@ class Call {
 
   const char* name() const { return caller_.name; }
   bool is_from_driver() const { return caller_.is_driver; }
+  const Caller& caller() const { return caller_; }
   /// The user's line that made the call.
   const events::Place* place();
   const cards::Profile& profile() const;
@@ -62,7 +63,7 @@ class Call {
   [[noreturn]] void fail(Error error, checks::Draft draft);
   /// Unless `condition` holds, fails with an `api-error` warning: "cudaFoo fails because <reason>."
   void require(bool condition, std::string_view reason, Error error = Error::invalid_value);
-  void require_device(int number);
+  void require_device(int number, Error error = Error::invalid_device);
   /// Fails with an `unsupported` finding about `what`.
   [[noreturn]] void unsupported(std::string_view what);
   void report(checks::Draft draft);

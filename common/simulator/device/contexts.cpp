@@ -3,6 +3,12 @@
 #include "simulator/device/system.hpp"
 
 namespace warpwise::device {
+namespace {
+
+// An H100 sets aside up to ten equal parts of its L2 cache, and three at first.
+std::size_t l2_part(const Call& call) { return call.profile().persisting_l2_bytes() / 10; }
+
+}  // namespace
 
 int device_count(const Call& call) { return call.system.settings.devices; }
 
@@ -22,12 +28,21 @@ Error last_error(Call& call) {
 
 unsigned& device_flags(Call& call) { return call.context().flags; }
 
-void set_limit(Call& call, Limit limit, std::size_t value) { call.context().limits[limit] = value; }
+void set_limit(Call& call, Limit limit, std::size_t value) {
+  if (limit == Limit::persisting_l2_bytes) {
+    const std::size_t most = call.profile().persisting_l2_bytes(), part = l2_part(call);
+    call.require(value <= most, "the device can set aside at most " + std::to_string(most) +
+                                    " bytes of its L2 cache");
+    if (value != 0) value = (value + part - 1) / part * part;
+  }
+  call.context().limits[limit] = value;
+}
 
 std::optional<std::size_t> limit_of(Call& call, Limit limit) {
   const auto found = call.context().limits.find(limit);
-  if (found == call.context().limits.end()) return std::nullopt;
-  return found->second;
+  if (found != call.context().limits.end()) return found->second;
+  if (limit == Limit::persisting_l2_bytes) return 3 * l2_part(call);
+  return std::nullopt;
 }
 
 void enable_peer_access(Call& call, int peer) {

@@ -9,7 +9,13 @@
 namespace warpwise::device {
 
 /// In the order of `cudaLimit`, whose other values may be stored too.
-enum class Limit : int { stack_bytes, printf_bytes, heap_bytes };
+enum class Limit : int {
+  stack_bytes,
+  printf_bytes,
+  heap_bytes,
+  pending_launches = 4,
+  persisting_l2_bytes = 6
+};
 
 int device_count(const Call& call);
 void select_device(Call& call, int device);
@@ -38,7 +44,7 @@ Error last_error(Call& call);
 
 unsigned& device_flags(Call& call);
 
-/// The limits are remembered but not imposed: the simulator has its own.
+/// The limits are remembered, but only a kernel's calls of the runtime are held to them.
 void set_limit(Call& call, Limit limit, std::size_t value);
 std::optional<std::size_t> limit_of(Call& call, Limit limit);
 

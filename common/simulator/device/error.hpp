@@ -18,6 +18,7 @@ enum class Error : std::int32_t {
   invalid_memcpy_direction = 21,
   invalid_filter_setting = 26,
   invalid_norm_setting = 27,
+  launch_pending_count_exceeded = 69,
   invalid_device_function = 98,
   invalid_device = 101,
   invalid_kernel_image = 200,

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "report/records.hpp"
+#include "simulator/device/error.hpp"
 #include "simulator/events/events.hpp"
 
 namespace warpwise::device {
@@ -32,6 +33,9 @@ class Host {
   virtual void record(const report::Record& record) = 0;
   /// Shows what kernels have printed.
   virtual void print(std::string_view text) = 0;
+
+  /// What `cudaGetErrorName` or `cudaGetErrorString` says, for a kernel that asks.
+  virtual const char* describe_error(Error /*error*/, bool /*by_name*/) { return "an error"; }
 
   /// The lines that ptxas prints when it compiles `ptx` for a card.
   virtual std::vector<std::string> assemble(std::string_view ptx, int architecture,

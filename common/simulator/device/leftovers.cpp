@@ -21,7 +21,7 @@ void report_leaks(System& system) {
   std::vector<machine::Allocation*> leaked = system.memory().live();
   std::erase_if(leaked, [](const machine::Allocation* allocation) {
     return !allocation->buffer.allocated || !allocation->buffer.name.empty() ||
-           allocation->is_borrowed;
+           allocation->is_borrowed || allocation->is_promised;
   });
   if (leaked.empty()) return;
   checks::Draft draft{.kind = "leak", .severity = report::Severity::warning};

@@ -14,7 +14,7 @@
 #include "simulator/debug/write_maps.hpp"
 #include "simulator/device/context_handles.hpp"
 #include "simulator/device/contexts.hpp"
-#include "simulator/device/graphs/graph.hpp"
+#include "simulator/device/graphs/graph_memory.hpp"
 #include "simulator/device/handles.hpp"
 #include "simulator/device/host.hpp"
 #include "simulator/device/launches/kernels.hpp"
@@ -39,10 +39,14 @@ struct Context {
   unsigned flags = 0;
   std::map<const Module*, std::unique_ptr<machine::Program>> programs;
   std::map<const Symbol*, KernelState> kernels;
-  std::map<Limit, std::size_t> limits = {
-      {Limit::stack_bytes, 1 << 10}, {Limit::printf_bytes, 1 << 20}, {Limit::heap_bytes, 8 << 20}};
+  std::map<Limit, std::size_t> limits = {{Limit::stack_bytes, 1 << 10},
+                                         {Limit::printf_bytes, 1 << 20},
+                                         {Limit::heap_bytes, 8 << 20},
+                                         {Limit::pending_launches, 2048}};
   std::set<int> peers;
   Handle default_pool = nullptr, chosen_pool = nullptr;
+  GraphMemory graph_memory;
+  std::map<std::string, std::uint64_t> texts;  ///< Where kernels find the texts of errors.
   std::shared_ptr<const int> lifetime = std::make_shared<int>();  ///< Graphs watch it for a reset.
 };
 
@@ -106,6 +110,8 @@ class System {
   Handles<Executable> executables{registry.latest_handle,
                                   "an instantiated graph that was destroyed or never created",
                                   Error::invalid_value};
+  Handles<Condition> conditions{
+      registry.latest_handle, "a conditional handle that was never created", Error::invalid_value};
   Handles<Library> libraries{registry.latest_handle, "a library that was unloaded or never loaded",
                              Error::invalid_resource_handle};
   Handles<NamedContext> named_contexts{registry.latest_handle, "a context that was never created",

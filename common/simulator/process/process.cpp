@@ -1,5 +1,7 @@
 #include "simulator/process/process.hpp"
 
+#include <dlfcn.h>
+
 #include <cstdio>
 #include <utility>
 
@@ -55,6 +57,13 @@ device::HostThread& Process::thread() {
 const events::Place* Process::calling_place() { return host_place(); }
 
 bool Process::is_users_file(const std::string& path) { return process::is_users_file(path); }
+
+const char* Process::describe_error(device::Error error, bool by_name) {
+  // The real libcudart is loaded too, and knows its texts without a driver.
+  const auto real = reinterpret_cast<const char* (*)(device::Error)>(
+      dlsym(RTLD_NEXT, by_name ? "cudaGetErrorName" : "cudaGetErrorString"));
+  return real ? real(error) : Host::describe_error(error, by_name);
+}
 
 void Process::print(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stdout);

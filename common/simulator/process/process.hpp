@@ -33,6 +33,7 @@ class Process final : public device::Host {
   device::Detail detail_wanted() const override { return output.detail_wanted(); }
   void record(const report::Record& record) override { output.write(record); }
   void print(std::string_view text) override;
+  const char* describe_error(device::Error error, bool by_name) override;
   std::vector<std::string> assemble(std::string_view ptx, int architecture,
                                     const std::vector<std::string>& options) override {
     return ptxas_.run(ptx, architecture, options);

@@ -12,6 +12,25 @@ CopyEnd slices_at(const cudaPitchedPtr& pitched, cudaPos at) {
           pitched.pitch, slice};
 }
 
+std::vector<device::Handle> dependencies_of(device::Call& call, const cudaGraphNode_t* nodes,
+                                            const cudaGraphEdgeData* edges, size_t count) {
+  call.require(nodes != nullptr || count == 0, "the list of dependencies is null");
+  for (size_t i = 0; edges && i < count; ++i) {
+    if (edges[i].type != 0 || edges[i].from_port != 0)
+      call.unsupported("programmatic dependencies between nodes");
+  }
+  return {nodes, nodes + count};
+}
+
+bool grants_access(device::Call& call, const cudaMemAccessDesc& access) {
+  call.require(access.location.type != cudaMemLocationTypeInvalid, "location.type is not set");
+  if (access.location.type != cudaMemLocationTypeDevice)
+    call.unsupported("the host's access to stream-ordered memory");
+  call.require(access.flags != cudaMemAccessFlagsProtRead,
+               "access to stream-ordered memory cannot be read-only", device::Error::not_supported);
+  return access.flags != cudaMemAccessFlagsProtNone;
+}
+
 CopyShape describe_3d_copy(Call& call, const cudaMemcpy3DParms& p) {
   call.require(!(p.srcArray && p.srcPtr.ptr) && !(p.dstArray && p.dstPtr.ptr),
                "one end has both an array and a pointer; zero the parameters first");

@@ -24,6 +24,13 @@ inline device::CopyEnd rows_at(const void* pointer, size_t pitch = 0) {
 
 device::CopyEnd slices_at(const cudaPitchedPtr& pitched, cudaPos at = {});
 
+/// Fails unless `edges` is null or all are ordinary.
+std::vector<device::Handle> dependencies_of(device::Call& call, const cudaGraphNode_t* nodes,
+                                            const cudaGraphEdgeData* edges, size_t count);
+
+/// Whether `access` lets its device use memory. Fails unless it is about a device.
+bool grants_access(device::Call& call, const cudaMemAccessDesc& access);
+
 struct CopyShape {
   device::CopyEnd to, from;
   device::CopySize size;

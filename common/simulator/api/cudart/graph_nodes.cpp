@@ -3,7 +3,9 @@
 #include "simulator/api/cudart/conversions.hpp"
 #include "simulator/api/cudart/front.hpp"
 #include "simulator/device/graphs/executables.hpp"
+#include "simulator/device/graphs/graph_memory.hpp"
 #include "simulator/device/graphs/graphs.hpp"
+#include "simulator/device/graphs/nested_graphs.hpp"
 #include "simulator/device/graphs/nodes.hpp"
 #include "simulator/device/streams/host_functions.hpp"
 
@@ -23,6 +25,13 @@ struct LinearCopy {
 struct EventUse {
   NodeType type;
   cudaEvent_t event;
+};
+
+// The parameters of a node that must know which graph it is for.
+template <class Parameters>
+struct InGraph {
+  cudaGraph_t graph;
+  Parameters parameters;
 };
 
 Node node_for(Call& call, std::nullptr_t) { return make_node(call, NodeType::empty); }
@@ -58,6 +67,88 @@ Node node_for(Call& call, const cudaHostNodeParams& p) {
   return make_node(call, NodeType::host, host_function_job(call, [p] { p.fn(p.userData); }));
 }
 
+// The types of node whose parameters can be changed later.
+Node node_for(Call& call, const cudaGraphNodeParams& p) {
+  switch (p.type) {
+    case cudaGraphNodeTypeKernel:
+      return node_for(call, cudaKernelNodeParams{p.kernel.func, p.kernel.gridDim, p.kernel.blockDim,
+                                                 p.kernel.sharedMemBytes, p.kernel.kernelParams,
+                                                 p.kernel.extra});
+    case cudaGraphNodeTypeMemcpy:
+      return node_for(call, p.memcpy.copyParams);
+    case cudaGraphNodeTypeMemset:
+      return node_for(
+          call, cudaMemsetParams{p.memset.dst, p.memset.pitch, p.memset.value, p.memset.elementSize,
+                                 p.memset.width, p.memset.height});
+    case cudaGraphNodeTypeHost:
+      return node_for(call, cudaHostNodeParams{p.host.fn, p.host.userData});
+    case cudaGraphNodeTypeEmpty:
+      return node_for(call, nullptr);
+    case cudaGraphNodeTypeWaitEvent:
+      return event_node(call, NodeType::wait_event, p.eventWait.event);
+    case cudaGraphNodeTypeEventRecord:
+      return event_node(call, NodeType::event_record, p.eventRecord.event);
+    default:
+      call.unsupported(std::string(call.name()) + " for this type of node");
+  }
+}
+
+// CUDA has two structures with the same members for this.
+template <class Parameters>
+Node allocation_node_for(Call& call, Parameters& p) {
+  call.require(p.poolProps.allocType == cudaMemAllocationTypePinned &&
+                   p.poolProps.location.type == cudaMemLocationTypeDevice,
+               "poolProps does not ask for cudaMemAllocationTypePinned on a device");
+  call.require(p.accessDescs != nullptr || p.accessDescCount == 0, "accessDescs is null");
+  std::uint32_t granted_devices = 0;
+  for (size_t i = 0; i < p.accessDescCount; ++i) {
+    const int device = p.accessDescs[i].location.id;
+    call.require_device(device, Error::invalid_value);
+    if (grants_access(call, p.accessDescs[i])) granted_devices |= 1U << device;
+  }
+  Node node = allocation_node(call, p.poolProps.location.id, p.bytesize, granted_devices);
+  p.dptr = reinterpret_cast<void*>(node.allocation->buffer.address);
+  return node;
+}
+
+Node node_for(Call& call, InGraph<cudaMemAllocNodeParams*> in) {
+  call.require(in.parameters != nullptr, "its parameters are null");
+  return allocation_node_for(call, *in.parameters);
+}
+
+Node node_for(Call& call, InGraph<cudaMemFreeNodeParams> in) {
+  return free_node(call, graph_of(call, in.graph), in.parameters.dptr);
+}
+
+Node node_for(Call& call, InGraph<cudaGraph_t> in) {
+  return child_node(call, in.graph, in.parameters);
+}
+
+Node node_for(Call& call, InGraph<cudaGraphNodeParams*> in) {
+  call.require(in.parameters != nullptr, "its parameters are null");
+  cudaGraphNodeParams& p = *in.parameters;
+  switch (p.type) {
+    case cudaGraphNodeTypeMemAlloc:
+      return allocation_node_for(call, p.alloc);
+    case cudaGraphNodeTypeMemFree:
+      return free_node(call, graph_of(call, in.graph), p.free.dptr);
+    case cudaGraphNodeTypeGraph:
+#if CUDART_VERSION >= 12090
+      if (p.graph.ownership == cudaGraphChildGraphOwnershipMove)
+        call.unsupported("moving a child graph into its parent");
+#endif
+      return child_node(call, in.graph, p.graph.graph);
+    case cudaGraphNodeTypeConditional: {
+      Node node = conditional_node(call, in.graph, reinterpret_cast<Handle>(p.conditional.handle),
+                                   static_cast<Choice>(p.conditional.type), p.conditional.size);
+      p.conditional.phGraph_out = reinterpret_cast<cudaGraph_t*>(node.bodies->data());
+      return node;
+    }
+    default:
+      return node_for(call, p);
+  }
+}
+
 template <class Parameters>
 Node node_for(Call& call, const Parameters* parameters) {
   call.require(parameters != nullptr, "its parameters are null");
@@ -66,10 +157,13 @@ Node node_for(Call& call, const Parameters* parameters) {
 
 template <class Parameters>
 cudaError_t add_to_graph(const char* name, cudaGraphNode_t* node, cudaGraph_t graph,
-                         const cudaGraphNode_t* after, size_t count, Parameters parameters) {
+                         const cudaGraphNode_t* after, size_t count, Parameters parameters,
+                         const cudaGraphEdgeData* edges = nullptr) {
   return api(name, [&](Call& call) {
-    call.require(after != nullptr || count == 0, "the list of dependencies is null");
-    const std::vector<Handle> dependencies(after, after + count);
+    const NodeList dependencies = dependencies_of(call, after, edges, count);
+    // Making a node can allocate memory or take a conditional handle, so it comes last.
+    graph_of(call, graph);
+    for (Handle dependency : dependencies) index_in(call, graph, dependency);
     call.give(node, add_node(call, graph, node_for(call, parameters), dependencies));
   });
 }
@@ -205,5 +299,65 @@ cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node, const cudaHostNodeP
 
 cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
                                            const cudaHostNodeParams* parameters) {
+  return set_parameters(__func__, executable, node, parameters);
+}
+
+cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                     const cudaGraphNode_t* after, size_t count,
+                                     cudaMemAllocNodeParams* parameters) {
+  return add_to_graph(__func__, node, graph, after, count,
+                      InGraph<cudaMemAllocNodeParams*>{graph, parameters});
+}
+
+cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                    const cudaGraphNode_t* after, size_t count, void* pointer) {
+  return add_to_graph(__func__, node, graph, after, count,
+                      InGraph<cudaMemFreeNodeParams>{graph, {pointer}});
+}
+
+cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                       const cudaGraphNode_t* after, size_t count,
+                                       cudaGraph_t child) {
+  return add_to_graph(__func__, node, graph, after, count, InGraph<cudaGraph_t>{graph, child});
+}
+
+cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t handle, cudaGraph_t* child) {
+  return api(__func__, [&](Call& call) {
+    const Node& node = node_of(call, handle);
+    call.require(node.type == NodeType::child, "the node is not a child graph");
+    call.give(child, node.bodies->front());
+  });
+}
+
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* handle, cudaGraph_t graph,
+                                             unsigned value, unsigned flags) {
+  return api(__func__, [&](Call& call) {
+    call.require(flags <= cudaGraphCondAssignDefault, "its flags are unknown");
+    const auto at_launch = flags != 0 ? std::optional(value) : std::nullopt;
+    call.give(handle, address_of(create_condition(call, graph, at_launch)));
+  });
+}
+
+#if CUDART_VERSION >= 13000
+cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                             const cudaGraphEdgeData* edges, size_t count,
+                             cudaGraphNodeParams* parameters) {
+  return add_to_graph(__func__, node, graph, after, count,
+                      InGraph<cudaGraphNodeParams*>{graph, parameters}, edges);
+}
+#else
+cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                             size_t count, cudaGraphNodeParams* parameters) {
+  return add_to_graph(__func__, node, graph, after, count,
+                      InGraph<cudaGraphNodeParams*>{graph, parameters});
+}
+#endif
+
+cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, cudaGraphNodeParams* parameters) {
+  return set_parameters(__func__, {}, node, parameters);
+}
+
+cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                       cudaGraphNodeParams* parameters) {
   return set_parameters(__func__, executable, node, parameters);
 }

@@ -149,11 +149,11 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
   return api(__func__, [&](Call& call) {
     Executable& old = executable_of(call, executable);
     const Graph& changed = graph_of(call, graph);
-    call.give(info, update_result(compare_shapes(old, changed)));
+    call.give(info, update_result(compare_shapes(call, old, changed)));
     // Programs try an update first, and instantiate anew if it fails.
     if (info->result != cudaGraphExecUpdateSuccess)
       Call::fail(as_error(cudaErrorGraphExecUpdateFailure));
-    update_executable(old, changed);
+    update_executable(call, old, changed);
   });
 }
 

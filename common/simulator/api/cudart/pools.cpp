@@ -1,5 +1,6 @@
 // Stream-ordered allocation, and pools.
 #include "simulator/device/memory/pools.hpp"
+#include "simulator/api/cudart/conversions.hpp"
 #include "simulator/api/cudart/front.hpp"
 #include "simulator/device/streams/streams.hpp"
 
@@ -109,4 +110,23 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t handle, cudaMemPoolAttr attrib
 
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t /*bytes_to_keep*/) {
   return api(__func__, [&](Call& call) { pool_of(call, pool); });
+}
+
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* list, size_t count) {
+  return api(__func__, [&](Call& call) {
+    call.require(list != nullptr || count == 0, "the list of devices is null");
+    for (size_t i = 0; i < count; ++i)
+      set_pool_access(call, pool, list[i].location.id, grants_access(call, list[i]));
+  });
+}
+
+cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t pool,
+                                 cudaMemLocation* location) {
+  return api(__func__, [&](Call& call) {
+    call.require(location != nullptr, "the location is null");
+    grants_access(call, {*location, cudaMemAccessFlagsProtNone});
+    call.require_device(location->id, Error::invalid_value);
+    const bool may_use = (pool_of(call, pool).granted_devices >> location->id & 1) != 0;
+    call.give(flags, may_use ? cudaMemAccessFlagsProtReadWrite : cudaMemAccessFlagsProtNone);
+  });
 }

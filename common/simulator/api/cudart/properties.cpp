@@ -33,6 +33,8 @@ cudaDeviceProp properties_of(const cards::Profile& profile, int device) {
   p.totalGlobalMem = profile.memory_bytes;
   p.totalConstMem = 64 << 10;
   p.l2CacheSize = profile.l2_bytes;
+  p.persistingL2CacheMaxSize = profile.persisting_l2_bytes();
+  p.accessPolicyMaxWindowSize = profile.widest_access_window();
   p.memoryBusWidth = profile.bus_bits;
   p.memPitch = 2147483647;
   p.warpSize = events::kWarpSize;
@@ -85,6 +87,8 @@ std::optional<std::int64_t> attribute_of(const cards::Profile& profile, int devi
       {cudaDevAttrMemoryClockRate, profile.memory_clock_khz},
       {cudaDevAttrGlobalMemoryBusWidth, p.memoryBusWidth},
       {cudaDevAttrL2CacheSize, p.l2CacheSize},
+      {cudaDevAttrMaxPersistingL2CacheSize, p.persistingL2CacheMaxSize},
+      {cudaDevAttrMaxAccessPolicyWindowSize, p.accessPolicyMaxWindowSize},
       {cudaDevAttrTotalConstantMemory, size(p.totalConstMem)},
       {cudaDevAttrMaxPitch, size(p.memPitch)},
       {cudaDevAttrWarpSize, p.warpSize},
@@ -153,8 +157,7 @@ std::optional<std::int64_t> attribute_of(const cards::Profile& profile, int devi
        {cudaDevAttrKernelExecTimeout, cudaDevAttrIntegrated, cudaDevAttrEccEnabled,
         cudaDevAttrTccDriver, cudaDevAttrIsMultiGpuBoard, cudaDevAttrPageableMemoryAccess,
         cudaDevAttrHostNativeAtomicSupported, cudaDevAttrPageableMemoryAccessUsesHostPageTables,
-        cudaDevAttrDirectManagedMemAccessFromHost, cudaDevAttrMaxPersistingL2CacheSize,
-        cudaDevAttrMaxAccessPolicyWindowSize, cudaDevAttrClusterLaunch}) {
+        cudaDevAttrDirectManagedMemAccessFromHost, cudaDevAttrClusterLaunch}) {
     if (absent == wanted) return 0;
   }
   // The same, by the driver's names, since the runtime lacks some of them.

@@ -22,6 +22,7 @@ static_assert(same(Error::invalid_symbol, cudaErrorInvalidSymbol));
 static_assert(same(Error::invalid_memcpy_direction, cudaErrorInvalidMemcpyDirection));
 static_assert(same(Error::invalid_filter_setting, cudaErrorInvalidFilterSetting));
 static_assert(same(Error::invalid_norm_setting, cudaErrorInvalidNormSetting));
+static_assert(same(Error::launch_pending_count_exceeded, cudaErrorLaunchPendingCountExceeded));
 static_assert(same(Error::invalid_device_function, cudaErrorInvalidDeviceFunction));
 static_assert(same(Error::invalid_device, cudaErrorInvalidDevice));
 static_assert(same(Error::invalid_kernel_image, cudaErrorInvalidKernelImage));
@@ -71,6 +72,8 @@ static_assert(same(CaptureMode::relaxed, cudaStreamCaptureModeRelaxed));
 static_assert(same(Limit::stack_bytes, cudaLimitStackSize));
 static_assert(same(Limit::printf_bytes, cudaLimitPrintfFifoSize));
 static_assert(same(Limit::heap_bytes, cudaLimitMallocHeapSize));
+static_assert(same(Limit::pending_launches, cudaLimitDevRuntimePendingLaunchCount));
+static_assert(same(Limit::persisting_l2_bytes, cudaLimitPersistingL2CacheSize));
 
 static_assert(same(NodeType::kernel, cudaGraphNodeTypeKernel));
 static_assert(same(NodeType::copy, cudaGraphNodeTypeMemcpy));
@@ -81,6 +84,12 @@ static_assert(same(NodeType::wait_event, cudaGraphNodeTypeWaitEvent));
 static_assert(same(NodeType::event_record, cudaGraphNodeTypeEventRecord));
 static_assert(same(NodeType::allocation, cudaGraphNodeTypeMemAlloc));
 static_assert(same(NodeType::free, cudaGraphNodeTypeMemFree));
+static_assert(same(NodeType::child, cudaGraphNodeTypeGraph));
+static_assert(same(NodeType::conditional, cudaGraphNodeTypeConditional));
+
+static_assert(same(Choice::if_else, cudaGraphCondTypeIf));
+static_assert(same(Choice::loop, cudaGraphCondTypeWhile));
+static_assert(same(Choice::by_number, cudaGraphCondTypeSwitch));
 
 }  // namespace
 }  // namespace warpwise::device

@@ -1,5 +1,6 @@
 // Beginning, ending and asking about a stream's capture.
 
+#include "simulator/api/cudart/conversions.hpp"
 #include "simulator/api/cudart/front.hpp"
 #include "simulator/device/graphs/capture.hpp"
 #include "simulator/device/streams/streams.hpp"
@@ -29,6 +30,16 @@ cudaError_t describe_capture(const char* name, cudaStream_t handle, cudaStreamCa
   });
 }
 
+cudaError_t update_dependencies(cudaStream_t stream, const cudaGraphNode_t* nodes,
+                                const cudaGraphEdgeData* edges, size_t count, unsigned flags) {
+  return api("cudaStreamUpdateCaptureDependencies", [&](Call& call) {
+    call.require(flags <= cudaStreamSetCaptureDependencies, "its flags are unknown");
+    update_capture_dependencies(call, stream_of(call, stream),
+                                dependencies_of(call, nodes, edges, count),
+                                flags == cudaStreamSetCaptureDependencies);
+  });
+}
+
 }  // namespace
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t handle, cudaStreamCaptureMode mode) {
@@ -37,10 +48,23 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t handle, cudaStreamCaptureMode mo
   });
 }
 
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t handle, cudaGraph_t graph,
+                                          const cudaGraphNode_t* nodes,
+                                          const cudaGraphEdgeData* edges, size_t count,
+                                          cudaStreamCaptureMode mode) {
+  return api(__func__, [&](Call& call) {
+    call.require(graph != nullptr, "the graph is null");
+    begin_capture(call, stream_of(call, handle), static_cast<CaptureMode>(mode), graph,
+                  dependencies_of(call, nodes, edges, count));
+  });
+}
+
 cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
   return api(__func__, [&](Call& call) {
-    call.give(graph, nullptr);
-    call.give(graph, end_capture(call, stream_of(call, handle)));
+    // A program that gave the graph, or asked for it during the capture, need not be told again.
+    if (graph) *graph = nullptr;
+    Handle captured = end_capture(call, stream_of(call, handle));
+    if (graph) call.give(graph, captured);
   });
 }
 
@@ -56,7 +80,18 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatu
   if (edges) *edges = nullptr;  // Every edge is an ordinary one.
   return describe_capture(__func__, stream, status, id, graph, dependencies, count);
 }
+
+cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* nodes,
+                                                const cudaGraphEdgeData* edges, size_t count,
+                                                unsigned flags) {
+  return update_dependencies(stream, nodes, edges, count, flags);
+}
 #else
+cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* nodes,
+                                                size_t count, unsigned flags) {
+  return update_dependencies(stream, nodes, nullptr, count, flags);
+}
+
 cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
                                      unsigned long long* id, cudaGraph_t* graph,
                                      const cudaGraphNode_t** dependencies, size_t* count) {

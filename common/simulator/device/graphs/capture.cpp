@@ -51,18 +51,34 @@ bool is_joined(Call& call, const Capture& capture) {
 
 }  // namespace
 
-void begin_capture(Call& call, const Stream& stream, CaptureMode mode) {
+void begin_capture(Call& call, const Stream& stream, CaptureMode mode, Handle graph,
+                   const NodeList& dependencies) {
   call.require(stream.number != 0,
                "the default stream cannot be captured; use one from cudaStreamCreate",
                Error::stream_capture_unsupported);
   call.require(!capture_of(call, stream), "the stream is already being captured",
                Error::illegal_state);
+  if (graph) graph_of(call, graph);
+  for (Handle node : dependencies) index_in(call, graph, node);
   call.system.captures.push_back({.id = ++call.system.registry.latest_capture,
-                                  .graph = create_graph(call),
+                                  .graph = graph ? graph : create_graph(call),
                                   .mode = mode,
                                   .thread = std::this_thread::get_id(),
                                   .origin = &stream,
-                                  .frontiers = {{&stream, {}}}});
+                                  .frontiers = {{&stream, dependencies}},
+                                  .owns_graph = !graph});
+}
+
+void update_capture_dependencies(Call& call, const Stream& stream, const NodeList& nodes,
+                                 bool replaces) {
+  Capture* capture = capture_for_work(call, stream);
+  call.require(capture != nullptr, "the stream is not being captured", Error::illegal_state);
+  for (Handle node : nodes) index_in(call, capture->graph, node);
+  NodeList& frontier = capture->frontiers[&stream];
+  if (replaces) frontier.clear();
+  for (Handle node : nodes) {
+    if (std::ranges::count(frontier, node) == 0) frontier.push_back(node);
+  }
 }
 
 Handle end_capture(Call& call, const Stream& stream) {
@@ -78,7 +94,7 @@ Handle end_capture(Call& call, const Stream& stream) {
   const Capture capture = std::move(*open);
   captures.erase(captures.begin() + (open - captures.data()));
   const bool is_sound = !capture.is_invalidated && is_joined(call, capture);
-  if (!is_sound) destroy_graph(call, capture.graph);
+  if (!is_sound && capture.owns_graph) destroy_graph(call, capture.graph);
   if (capture.is_invalidated) Call::fail(Error::stream_capture_invalidated);
   call.require(is_sound,
                "a stream that branched off has not been joined; record an event after its last "

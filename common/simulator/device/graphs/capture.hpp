@@ -8,7 +8,12 @@ namespace warpwise::device {
 
 struct Event;
 
-void begin_capture(Call& call, const Stream& stream, CaptureMode mode);
+/// Records into a new graph, or into `graph` after its nodes `dependencies`.
+void begin_capture(Call& call, const Stream& stream, CaptureMode mode, Handle graph = nullptr,
+                   const NodeList& dependencies = {});
+/// Makes the stream's next work depend on `nodes`, and unless `replaces`, on what it did before.
+void update_capture_dependencies(Call& call, const Stream& stream, const NodeList& nodes,
+                                 bool replaces);
 /// Returns the graph. Fails if the capture was invalidated, or a branch of it was not joined.
 Handle end_capture(Call& call, const Stream& stream);
 

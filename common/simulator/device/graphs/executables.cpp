@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "simulator/device/graphs/capture.hpp"
+#include "simulator/device/graphs/graphs.hpp"
+#include "simulator/device/graphs/nested_graphs.hpp"
 #include "simulator/device/streams/stream_events.hpp"
 #include "simulator/device/system.hpp"
 #include "simulator/timing/time_model.hpp"
@@ -35,13 +37,26 @@ void require_launchable(Call& call, const Executable& executable) {
   for (const Node& node : executable.graph.nodes) {
     call.require(!node.context_lifetime.expired(),
                  "the device was reset after the graph was built");
-    call.require(!node.allocation || node.allocation->is_freed || !executable.last_launch ||
-                     executable.frees_on_launch,
+    call.require(node.type != NodeType::allocation || node.allocation->is_freed ||
+                     !executable.last_launch || executable.frees_on_launch,
                  "memory that the graph's last launch allocated has not been freed");
   }
 }
 
+void reset_conditions(const Executable& executable) {
+  for (const Node& node : executable.graph.nodes) {
+    if (node.condition && node.condition->at_launch)
+      node.condition->value = node.condition->at_launch;
+    for (const auto& body : node.instantiated_bodies) reset_conditions(*body);
+  }
+}
+
 bool is_one_chain(const Executable& executable) {
+  for (const Node& node : executable.graph.nodes) {
+    for (const auto& body : node.instantiated_bodies) {
+      if (!is_one_chain(*body)) return false;
+    }
+  }
   const auto are_unordered = [&](std::size_t first, std::size_t second) {
     return std::ranges::count(executable.graph.nodes[second].after, first) == 0;
   };
@@ -62,8 +77,37 @@ Stream& idle_stream(System& system, Stream& launched_in, int device, const Momen
   return *system.graph_branches.emplace_back(&system.timeline.add_stream(device, false, 0));
 }
 
+Moment run_nodes(Call& call, const Executable& executable, Stream& launched_in, const Moment& fork);
+
+Moment run_conditional(Call& call, const Node& node, Stream& launched_in, Moment now) {
+  Error& fault = call.system.contexts[node.device].fault;
+  for (std::uint64_t rounds = 0; fault == Error::none; ++rounds) {
+    const Executable* body = chosen_body(call, node);
+    if (!body) break;
+    if (rounds == call.system.settings.limits.launches_in_a_row()) {
+      call.system.log.add(
+          {.kind = "timeout",
+           .message = fmt::format(
+               "The while node that is added here has run its body {} times, so the graph was "
+               "stopped.\nA kernel in the body must end the loop with cudaGraphSetConditional("
+               "handle, 0). If the loop is meant to be that long, raise --budget.",
+               rounds),
+           .places = {node.job.place, call.place()}});
+      fault = Error::launch_timeout;
+      break;
+    }
+    now = run_nodes(call, *body, launched_in, now);
+    if (node.choice != Choice::loop) break;
+  }
+  return now;
+}
+
 // Returns the moment at which the node is done.
 Moment run_node(Call& call, const Node& node, Stream& launched_in, Moment start) {
+  if (node.type == NodeType::child)
+    return run_nodes(call, *node.instantiated_bodies.front(), launched_in, start);
+  if (node.type == NodeType::conditional)
+    return run_conditional(call, node, launched_in, std::move(start));
   if (node.type == NodeType::event_record) {
     Event& event = event_of(call, node.event);
     event.recorded = start;
@@ -80,20 +124,21 @@ Moment run_node(Call& call, const Node& node, Stream& launched_in, Moment start)
   return stream.last;
 }
 
-}  // namespace
-
-Executable& executable_of(Call& call, Handle handle) {
-  return call.system.executables.at(call, handle);
+Moment run_nodes(Call& call, const Executable& executable, Stream& launched_in,
+                 const Moment& fork) {
+  Moment join = fork;
+  std::vector<Moment> done(executable.order.size());
+  for (const std::size_t index : executable.order) {
+    const Node& node = executable.graph.nodes[index];
+    Moment start = fork;
+    for (const std::size_t earlier : node.after) start.advance_to(done[earlier]);
+    done[index] = run_node(call, node, launched_in, std::move(start));
+    join.advance_to(done[index]);
+  }
+  return join;
 }
 
-Node& instantiated_node(Call& call, Handle executable, Handle node) {
-  std::vector<Node>& nodes = executable_of(call, executable).graph.nodes;
-  const auto found = std::ranges::find(nodes, node, &Node::handle);
-  call.require(found != nodes.end(), "the node is not from the graph that was instantiated");
-  return *found;
-}
-
-Handle instantiate(Call& call, const Graph& graph, bool frees_on_launch) {
+std::vector<std::size_t> order_of_nodes(Call& call, const Graph& graph) {
   const std::size_t count = graph.nodes.size();
   std::vector<std::size_t> order, waits_for(count);
   std::vector<std::vector<std::size_t>> followers(count);
@@ -108,7 +153,60 @@ Handle instantiate(Call& call, const Graph& graph, bool frees_on_launch) {
     }
   }
   call.require(order.size() == count, "the graph's dependencies form a cycle");
-  return call.system.executables.add({graph, std::move(order), frees_on_launch});
+  return order;
+}
+
+bool may_be_conditional(NodeType type) {
+  return type <= NodeType::fill || type == NodeType::child || type == NodeType::empty ||
+         type == NodeType::conditional;
+}
+
+Executable copy_for_launching(Call& call, const Graph& graph, bool is_conditional) {
+  Executable executable{graph, order_of_nodes(call, graph)};
+  for (const Condition* condition : graph.conditions)
+    call.require(condition->has_node, "a conditional handle of the graph has no node");
+  for (Node& node : executable.graph.nodes) {
+    call.require(!is_conditional || may_be_conditional(node.type),
+                 "the body of a conditional node has a host, event or memory node");
+    if (!node.bodies) continue;
+    for (Handle body : *node.bodies) {
+      node.instantiated_bodies.push_back(std::make_shared<Executable>(copy_for_launching(
+          call, graph_of(call, body), is_conditional || node.type == NodeType::conditional)));
+    }
+  }
+  return executable;
+}
+
+Node* find_instantiated(Executable& executable, Handle handle) {
+  for (Node& node : executable.graph.nodes) {
+    if (node.handle == handle) return &node;
+    for (const auto& body : node.instantiated_bodies) {
+      if (Node* found = find_instantiated(*body, handle)) return found;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Executable& executable_of(Call& call, Handle handle) {
+  return call.system.executables.at(call, handle);
+}
+
+Node& instantiated_node(Call& call, Handle executable, Handle node) {
+  Node* found = find_instantiated(executable_of(call, executable), node);
+  call.require(found != nullptr, "the node is not from the graph that was instantiated");
+  return *found;
+}
+
+Handle instantiate(Call& call, Graph& graph, bool frees_on_launch) {
+  call.require(!graph.parent, "the graph belongs to a node of another graph", Error::not_supported);
+  call.require(!graph.is_unique() || !call.system.executables.find(graph.latest_executable),
+               "a graph with memory or conditional nodes can have only one instantiation at a time",
+               Error::not_supported);
+  Executable executable = copy_for_launching(call, graph, false);
+  executable.frees_on_launch = frees_on_launch;
+  return graph.latest_executable = call.system.executables.add(std::move(executable));
 }
 
 void destroy_executable(Call& call, Handle handle) {
@@ -116,24 +214,37 @@ void destroy_executable(Call& call, Handle handle) {
   call.system.executables.remove(handle);
 }
 
-GraphDifference compare_shapes(const Executable& executable, const Graph& changed) {
+GraphDifference compare_shapes(Call& call, const Executable& executable, const Graph& changed) {
   const std::vector<Node>& old = executable.graph.nodes;
   if (old.size() != changed.nodes.size()) return {GraphDifference::topology};
   for (std::size_t i = 0; i < old.size(); ++i) {
     const Node& node = changed.nodes[i];
     if (node.after != old[i].after) return {GraphDifference::topology, node.handle};
     if (node.type != old[i].type) return {GraphDifference::node_type, node.handle};
+    if (!node.bodies) continue;
+    if (node.bodies->size() != old[i].bodies->size() || node.choice != old[i].choice)
+      return {GraphDifference::topology, node.handle};
+    for (std::size_t body = 0; body < node.bodies->size(); ++body) {
+      const GraphDifference inside = compare_shapes(call, *old[i].instantiated_bodies[body],
+                                                    graph_of(call, (*node.bodies)[body]));
+      if (inside.kind != GraphDifference::none) return inside;
+    }
   }
   return {};
 }
 
-void update_executable(Executable& executable, const Graph& changed) {
-  for (std::size_t i = 0; i < changed.nodes.size(); ++i)
-    executable.graph.nodes[i].take_work_of(changed.nodes[i]);
+void update_executable(Call& call, Executable& executable, const Graph& changed) {
+  for (std::size_t i = 0; i < changed.nodes.size(); ++i) {
+    Node& node = executable.graph.nodes[i];
+    node.take_work_of(changed.nodes[i]);
+    for (std::size_t body = 0; body < node.instantiated_bodies.size(); ++body)
+      update_executable(call, *node.instantiated_bodies[body],
+                        graph_of(call, (*node.bodies)[body]));
+  }
 }
 
 void launch_graph(Call& call, Handle handle, Stream& stream) {
-  if (capture_for_work(call, stream)) call.unsupported("a graph inside another");
+  if (capture_for_work(call, stream)) call.unsupported("capturing the launch of a graph");
   System& system = call.system;
   system.timeline.spend(timing::kLaunchCost - timing::kCallCost);
   Executable& executable = executable_of(call, handle);
@@ -145,15 +256,8 @@ void launch_graph(Call& call, Handle handle, Stream& stream) {
   Moment fork = system.timeline.end_of(stream);
   fork.advance_to(system.timeline.host());
   fork.advance_to(executable.last_launch.value_or(Moment{}));
-  Moment join = fork;
-  std::vector<Moment> done(executable.order.size());
-  for (const std::size_t index : executable.order) {
-    const Node& node = executable.graph.nodes[index];
-    Moment start = fork;
-    for (const std::size_t earlier : node.after) start.advance_to(done[earlier]);
-    done[index] = run_node(call, node, stream, std::move(start));
-    join.advance_to(done[index]);
-  }
+  reset_conditions(executable);
+  Moment join = run_nodes(call, executable, stream, fork);
   stream.last.advance_to(join);
   executable.last_launch = std::move(join);
 }

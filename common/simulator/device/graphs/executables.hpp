@@ -11,7 +11,7 @@ Executable& executable_of(Call& call, Handle handle);
 Node& instantiated_node(Call& call, Handle executable, Handle node);
 
 /// Fails if the graph has a cycle.
-Handle instantiate(Call& call, const Graph& graph, bool frees_on_launch);
+Handle instantiate(Call& call, Graph& graph, bool frees_on_launch);
 void destroy_executable(Call& call, Handle handle);
 
 /// What keeps an executable from taking over the work of another graph.
@@ -20,9 +20,9 @@ struct GraphDifference {
   Kind kind = none;
   Handle node = nullptr;
 };
-GraphDifference compare_shapes(const Executable& executable, const Graph& changed);
+GraphDifference compare_shapes(Call& call, const Executable& executable, const Graph& changed);
 /// `changed` must have the same shape.
-void update_executable(Executable& executable, const Graph& changed);
+void update_executable(Call& call, Executable& executable, const Graph& changed);
 
 /// Nodes with no path between them run in different streams, so the checks see them as concurrent.
 void launch_graph(Call& call, Handle handle, Stream& stream);

@@ -21,12 +21,27 @@ enum class NodeType {
   copy = 1,
   fill = 2,
   host = 3,
+  child = 4,
   empty = 5,
   wait_event = 6,
   event_record = 7,
   allocation = 10,
-  free = 11
+  free = 11,
+  conditional = 13
 };
+
+/// How a conditional node chooses among its bodies. In the order of `cudaGraphConditionalNodeType`.
+enum class Choice { if_else, loop, by_number };
+
+/// What a `cudaGraphConditionalHandle` stands for. Executables use it after its graph is gone.
+struct Condition {
+  Handle graph = nullptr;
+  std::optional<unsigned> at_launch;  ///< The value that each launch starts with, if any.
+  std::optional<unsigned> value;      ///< Nothing until it is first set.
+  bool has_node = false;
+};
+
+struct Executable;
 
 /// What a kernel's node was given. `arguments` point into `bytes`.
 struct KernelParameters {
@@ -41,7 +56,12 @@ struct Node {
   Job job;
   std::shared_ptr<KernelParameters> kernel;
   Handle event = nullptr;                     ///< Of a node that records or waits.
-  machine::Allocation* allocation = nullptr;  ///< Of a node that allocates.
+  machine::Allocation* allocation = nullptr;  ///< Of a node that allocates or frees.
+  /// The graphs that a child or conditional node owns. The program keeps a pointer to the list.
+  std::shared_ptr<std::vector<Handle>> bodies;
+  std::vector<std::shared_ptr<Executable>> instantiated_bodies;  ///< Only in an Executable.
+  Condition* condition = nullptr;
+  Choice choice = Choice::if_else;
   int device = 0;
   std::weak_ptr<const int> context_lifetime;  ///< Expires when the device is reset.
 
@@ -54,7 +74,13 @@ struct Node {
 };
 
 struct Graph {
+  /// Whether it allocates, frees or has conditions. No two copies of such a graph may exist.
+  bool is_unique() const;
+
   std::vector<Node> nodes;
+  Handle parent = nullptr;  ///< The graph with the node that owns this one.
+  Handle latest_executable = nullptr;
+  std::vector<const Condition*> conditions;  ///< Those that were created for it.
 };
 
 /// What a node's handle stands for.
@@ -80,6 +106,7 @@ struct Capture {
   /// For each stream that takes part, the nodes that its next work will depend on.
   std::map<const Stream*, NodeList> frontiers;
   bool is_invalidated = false;
+  bool owns_graph = true;  ///< False if it adds to a graph of the program's.
 };
 
 /// An event that was recorded in a capture stands for these nodes, not for a time.

@@ -2,9 +2,15 @@
 
 #include <algorithm>
 
+#include "simulator/device/graphs/nested_graphs.hpp"
 #include "simulator/device/system.hpp"
 
 namespace warpwise::device {
+
+bool Graph::is_unique() const {
+  return std::ranges::any_of(nodes,
+                             [](const Node& node) { return node.allocation || node.condition; });
+}
 
 Graph& graph_of(Call& call, Handle handle) { return call.system.graphs.at(call, handle); }
 
@@ -23,9 +29,14 @@ Handle create_graph(Call& call) { return call.system.graphs.add({}); }
 
 Handle clone_graph(Call& call, Handle original) {
   const Graph& graph = graph_of(call, original);
+  call.require(!graph.is_unique(), "a graph with memory or conditional nodes cannot be copied",
+               Error::not_supported);
   Handle clone = create_graph(call);
   // The copies keep their edges, which are indices.
-  for (const Node& node : graph.nodes) add_node(call, clone, node, {});
+  for (Node node : graph.nodes) {
+    if (node.bodies) node.bodies = child_node(call, clone, node.bodies->front()).bodies;
+    add_node(call, clone, std::move(node), {});
+  }
   return clone;
 }
 
@@ -41,7 +52,15 @@ Handle add_node(Call& call, Handle graph, Node node, std::span<const Handle> dep
 }
 
 void destroy_graph(Call& call, Handle graph) {
-  for (const Node& node : graph_of(call, graph).nodes) call.system.nodes.remove(node.handle);
+  call.require(!graph_of(call, graph).parent, "the graph belongs to a node of another graph");
+  for (const Node& node : graph_of(call, graph).nodes) {
+    call.system.nodes.remove(node.handle);
+    if (!node.bodies) continue;
+    for (Handle body : *node.bodies) {
+      graph_of(call, body).parent = nullptr;
+      destroy_graph(call, body);
+    }
+  }
   call.system.graphs.remove(graph);
 }
 

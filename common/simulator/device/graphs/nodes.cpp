@@ -11,6 +11,7 @@ void Node::take_work_of(Node other) {
   other.handle = handle;
   other.after = std::move(after);
   other.is_enabled = is_enabled;
+  other.instantiated_bodies = std::move(instantiated_bodies);
   *this = std::move(other);
 }
 

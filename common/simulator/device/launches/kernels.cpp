@@ -6,6 +6,7 @@
 
 #include "simulator/device/graphs/capture.hpp"
 #include "simulator/device/graphs/nodes.hpp"
+#include "simulator/device/launches/family.hpp"
 #include "simulator/device/streams/streams.hpp"
 #include "simulator/device/system.hpp"
 #include "simulator/timing/time_model.hpp"
@@ -109,10 +110,11 @@ void provoke_order(const Provocation& provocation, machine::Launch& launch, bool
     launch.resident_blocks = std::min(launch.resident_blocks, provocation.most_resident_blocks);
 }
 
-double run_kernel(System& system, machine::Launch launch, bool is_cooperative,
-                  const Stream& stream) {
+double run_kernel(System& system, machine::Launch launch, bool is_cooperative, const Stream& stream,
+                  Family& family) {
   constexpr std::uint64_t kWorkspaceBytes = 64;
 
+  launch.runtime = &family;
   launch.start.stream = stream.number;
   machine::Allocation* workspace =
       is_cooperative ? &system.memory().allocate(events::BufferKind::global, kWorkspaceBytes,
@@ -192,7 +194,8 @@ int Kernel::blocks_per_multiprocessor(std::uint64_t threads, std::uint64_t dynam
   return static_cast<int>(blocks);
 }
 
-Job kernel_job(Call& call, const Kernel& kernel, const LaunchShape& shape, void** arguments) {
+Job kernel_job(Call& call, const Kernel& kernel, const LaunchShape& shape, void** arguments,
+               Family* family) {
   const machine::Routine& routine = kernel.routine;
   const std::uint64_t multiprocessors = kernel.profile.multiprocessors;
   machine::Launch launch{
@@ -215,14 +218,17 @@ Job kernel_job(Call& call, const Kernel& kernel, const LaunchShape& shape, void*
   }
   return {.name = launch.start.kernel,
           .run = [&system = call.system, launch, is_cooperative = shape.is_cooperative,
-                  symbol = &kernel.symbol](const Stream& stream) {
+                  symbol = &kernel.symbol, caller = call.caller(), family](const Stream& stream) {
             if (symbol->module->unloaded_at) {  // A graph has kept the job.
               checks::Draft draft = use_after_unloading(*symbol);
               draft.places.insert(draft.places.begin(), launch.start.place);
               system.log.add(std::move(draft));
               return 0.0;
             }
-            return run_kernel(system, launch, is_cooperative, stream);
+            if (family) return run_kernel(system, launch, is_cooperative, stream, *family);
+            Family own(system, *symbol->module, stream, caller);
+            const double time = run_kernel(system, launch, is_cooperative, stream, own);
+            return time + own.run_descendants();
           }};
 }
 

@@ -11,6 +11,8 @@
 
 namespace warpwise::device {
 
+class Family;
+
 /// What a context remembers about a kernel.
 struct KernelState {
   bool has_run = false;
@@ -45,11 +47,15 @@ struct LaunchShape {
   bool is_cooperative = false;
 };
 
-/// Fails with an `invalid-launch` finding unless the device accepts this launch.
-void check_launch_limits(Call& call, const Kernel& kernel, const LaunchShape& shape);
+/// Fails with an `invalid-launch` finding unless the device accepts this launch. `usual` replaces
+/// the error that the host gets for most refusals.
+void check_launch_limits(Call& call, const Kernel& kernel, const LaunchShape& shape,
+                         std::optional<Error> usual = {});
 
-/// The job that runs a kernel. It holds a copy of the arguments.
-Job kernel_job(Call& call, const Kernel& kernel, const LaunchShape& shape, void** arguments);
+/// The job that runs a kernel. It holds a copy of the arguments. Unless it joins the `family`
+/// of a kernel that launched it, it also runs all that it launches.
+Job kernel_job(Call& call, const Kernel& kernel, const LaunchShape& shape, void** arguments,
+               Family* family = nullptr);
 
 /// `function` is the kernel's address on the host, or its handle from a library.
 void launch_kernel(Call& call, const void* function, const LaunchShape& shape, void** arguments,

@@ -99,14 +99,15 @@ Refusal check_resources(const Kernel& kernel, const LaunchShape& shape) {
 
 }  // namespace
 
-void check_launch_limits(Call& call, const Kernel& kernel, const LaunchShape& shape) {
+void check_launch_limits(Call& call, const Kernel& kernel, const LaunchShape& shape,
+                         std::optional<Error> usual) {
   Refusal refusal = check_shape(kernel.profile, shape);
   if (refusal.fact.empty()) refusal = check_resources(kernel, shape);
   if (refusal.fact.empty()) return;
   // CUDA 13 says "invalid value"; the toolkits that ran older cards said "invalid configuration".
-  const Error usual =
-      kernel.profile.major >= 7 ? Error::invalid_value : Error::invalid_configuration;
-  call.fail(refusal.error == Error::none ? usual : refusal.error,
+  if (!usual)
+    usual = kernel.profile.major >= 7 ? Error::invalid_value : Error::invalid_configuration;
+  call.fail(refusal.error == Error::none ? *usual : refusal.error,
             {.kind = "invalid-launch",
              .message = fmt::format(
                  "The launch of `{}` is refused, so the kernel never runs: {}.\n{}",

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "simulator/device/graphs/capture.hpp"
+#include "simulator/device/graphs/graph_memory.hpp"
 #include "simulator/device/graphs/graphs.hpp"
-#include "simulator/device/graphs/nodes.hpp"
 #include "simulator/device/memory/allocations.hpp"
 #include "simulator/device/streams/streams.hpp"
 #include "simulator/device/system.hpp"
@@ -14,32 +14,12 @@
 namespace warpwise::device {
 namespace {
 
-void submit_lifetime(Call& call, Stream& stream, machine::Allocation& allocation,
-                     events::Work::Role role) {
-  System& system = call.system;
-  const bool allocates = role == events::Work::allocates;
-  Job job{.role = role, .subject = &allocation.buffer};
-  job.run = [&system, &allocation, allocates](const Stream& /*stream*/) {
-    if (allocates && allocation.is_freed) system.memory().revive(allocation);
-    return 0.0;
-  };
-  if (!allocates) {
-    job.ranges = {{allocation.buffer.address, allocation.buffer.size}};
-    job.afterwards = [&system, &allocation, at = call.place()] { system.free(allocation, at); };
-  }
-  const Capture* capture = capture_for_work(call, stream);
-  if (!capture) return submit(call, stream, std::move(job));
-
-  // In a graph the buffer keeps its address, and lives again in every launch.
-  call.require(allocates || allocation.may_revive, "a graph can free only what a graph allocated");
-  allocation.may_revive = true;
-  Node node = make_node(call, allocates ? NodeType::allocation : NodeType::free, job);
-  if (allocates) node.allocation = &allocation;
-  capture_node(call, stream, std::move(node));
+void capture_free(Call& call, const Stream& stream, Handle graph, machine::Allocation& allocation) {
+  call.require(allocation.may_revive, "a graph can free only what a graph allocated");
+  capture_node(call, stream, memory_node(call, NodeType::free, allocation));
   // Scratch memory of one graph exists only during its launches. Another graph's may be in use now.
-  const std::vector<Node>& nodes = graph_of(call, capture->graph).nodes;
-  if (!allocates && std::ranges::count(nodes, &allocation, &Node::allocation) != 0)
-    job.afterwards();
+  if (has_node_for(graph_of(call, graph), NodeType::allocation, allocation))
+    call.system.free(allocation, call.place());
 }
 
 }  // namespace
@@ -75,6 +55,34 @@ void destroy_pool(Call& call, Handle pool) {
   call.system.pools.remove(pool);
 }
 
+void set_pool_access(Call& call, Handle handle, int device, bool may_use) {
+  Pool& pool = pool_of(call, handle);
+  call.require_device(device);
+  call.require(may_use || device != pool.device, "a pool's own device always has access",
+               Error::invalid_device);
+  const std::uint32_t bit = 1U << device;
+  pool.granted_devices = may_use ? pool.granted_devices | bit : pool.granted_devices & ~bit;
+  for (const auto& [buffer, owner] : call.system.pool_of_buffer) {
+    if (owner.get() == &pool)
+      call.system.memory().nearest(buffer->address)->granted_devices = pool.granted_devices;
+  }
+}
+
+Job lifetime_job(Call& call, machine::Allocation& allocation, events::Work::Role role) {
+  System& system = call.system;
+  const bool allocates = role == events::Work::allocates;
+  Job job{.role = role, .subject = &allocation.buffer};
+  job.run = [&system, &allocation, allocates](const Stream& /*stream*/) {
+    if (allocates && allocation.may_revive) provide_graph_memory(system, allocation);
+    return 0.0;
+  };
+  if (!allocates) {
+    job.ranges = {{allocation.buffer.address, allocation.buffer.size}};
+    job.afterwards = [&system, &allocation, at = call.place()] { system.free(allocation, at); };
+  }
+  return job;
+}
+
 void allocate_in_stream(Call& call, void** pointer, std::uint64_t bytes, Handle handle,
                         Stream& stream) {
   const std::shared_ptr<Pool> pool = call.system.pools.at(call, handle);
@@ -86,19 +94,25 @@ void allocate_in_stream(Call& call, void** pointer, std::uint64_t bytes, Handle 
   machine::Allocation& allocation =
       allocate_on(call, pool->device, events::BufferKind::global, bytes);
   allocation.buffer.is_stream_ordered = true;
-  if (!is_in_graph) {
+  allocation.granted_devices = pool->granted_devices;
+  if (is_in_graph) {
+    capture_node(call, stream, memory_node(call, NodeType::allocation, allocation));
+  } else {
     call.system.pool_of_buffer[&allocation.buffer] = pool;
     pool->used_bytes += bytes;
     pool->peak_used_bytes = std::max(pool->peak_used_bytes, pool->used_bytes);
     pool->peak_reserved_bytes = std::max(pool->peak_reserved_bytes, pool->used_bytes);
+    submit(call, stream, lifetime_job(call, allocation, events::Work::allocates));
   }
-  submit_lifetime(call, stream, allocation, events::Work::allocates);
   *pointer = reinterpret_cast<void*>(allocation.buffer.address);
 }
 
 void free_in_stream(Call& call, const void* pointer, Stream& stream) {
   if (!pointer) return;
-  submit_lifetime(call, stream, allocation_to_free(call, pointer, false), events::Work::frees);
+  machine::Allocation& allocation = allocation_to_free(call, pointer, false);
+  if (const Capture* capture = capture_for_work(call, stream))
+    return capture_free(call, stream, capture->graph, allocation);
+  submit(call, stream, lifetime_job(call, allocation, events::Work::frees));
 }
 
 }  // namespace warpwise::device

@@ -8,9 +8,10 @@
 namespace warpwise::device {
 namespace {
 
-// nvcc links this library of NVIDIA's into every program that has separate compilation.
-bool is_device_runtime(const std::vector<ptx::FatbinPart>& parts) {
-  return !parts.empty() && parts[0].source.ends_with("cuda_device_runtime.cu");
+// nvcc links this library of NVIDIA's into every program that has separate compilation. It
+// records no name, but no other code makes the driver's system calls for launches.
+bool is_device_runtime(std::string_view ptx) {
+  return ptx.find("__cuda_syscall_cnp") != std::string_view::npos;
 }
 
 // With --compile-only, ptxas reports on every kernel of the file.
@@ -34,8 +35,8 @@ const std::vector<std::string>& Module::texts() {
   if (!texts_.empty()) return texts_;
   std::vector<std::string> texts;
   for (const void* fatbin : fatbins_) {
-    const std::vector<ptx::FatbinPart> parts = ptx::parts_of(ptx::fatbin_at(fatbin));
-    if (!is_device_runtime(parts)) texts.push_back(ptx::ptx_for(parts, architecture_));
+    std::string text = ptx::ptx_for(ptx::parts_of(ptx::fatbin_at(fatbin)), architecture_);
+    if (!is_device_runtime(text)) texts.push_back(std::move(text));
   }
   return texts_ = std::move(texts);
 }

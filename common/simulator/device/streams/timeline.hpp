@@ -24,6 +24,15 @@ struct Moment {
   void advance_to(const Moment& other);
 };
 
+/// Attributes of a stream that change only a card's speed. They are kept to be read back.
+struct StreamHints {
+  void* window_start = nullptr;
+  std::size_t window_bytes = 0;
+  float hit_ratio = 0;
+  int on_hit = 0, on_miss = 0;  ///< As `cudaAccessProperty`.
+  int way_of_waiting = -1;      ///< As `cudaSynchronizationPolicy`, once it is set.
+};
+
 struct Stream {
   std::size_t index = 0;  ///< Into a StreamClock.
   int number = 0;         ///< 0 for a device's default stream.
@@ -31,6 +40,7 @@ struct Stream {
   bool blocks = true;  ///< Waits for the default stream, and makes it wait.
   int priority = 0;
   Moment last;  ///< When its latest work is done.
+  StreamHints hints;
 };
 
 /// Something to do in a stream.

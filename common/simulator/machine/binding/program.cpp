@@ -209,6 +209,7 @@ u64 Program::static_shared_bytes(const ptx::Function& kernel) const {
     bytes += symbol->shared_bytes;
     if (!symbol->function) continue;
     const ptx::Function& function = *symbol->function;
+    if (function.is_kernel && &function != &kernel) continue;  // It is launched, not called.
     for (int v = 0; v < std::ssize(function.variables); ++v)
       names.push_back(scoped_name(function, v));
     for (const auto& instruction : function.instructions)

@@ -9,6 +9,7 @@
 
 #include "simulator/events/listener.hpp"
 #include "simulator/machine/binding/op.hpp"
+#include "simulator/machine/execution/device_runtime.hpp"
 #include "simulator/machine/execution/limits.hpp"
 #include "simulator/machine/memory/memory.hpp"
 #include "simulator/machine/memory/patterns.hpp"
@@ -47,6 +48,7 @@ struct Launch {
   u64 resident_blocks = 1;  ///< The most that run at once.
   bool last_block_first = false;
   u64 grid_workspace = 0;  ///< The address of a cooperative launch's barrier.
+  DeviceRuntime* runtime = nullptr;
 };
 
 /// How a kernel ended.

@@ -9,16 +9,27 @@ namespace warpwise::machine {
 namespace {
 
 // One lane's view of a call.
-class BuiltinCall {
+class BuiltinCall final : public RuntimeCall {
  public:
   BuiltinCall(Warp& warp, const Op& op, int lane)
       : warp_(warp), op_(op), site_(warp.frame().routine->calls[op.variant]), lane_(lane) {}
 
-  u64 argument(std::size_t index) const {
-    u64 value = 0;
-    std::memcpy(&value, local().data + position(site_.arguments[index]),
-                std::min<u64>(site_.arguments[index].bytes, 8));
-    return value;
+  std::string_view callee() const override { return site_.callee; }
+  events::WarpAt at() const override { return warp_.at(op_); }
+  int lane() const override { return lane_; }
+  u64 argument(std::size_t index) const override { return argument_as<u64>(index); }
+  events::Dim dim_argument(std::size_t index) const override {
+    return argument_as<events::Dim>(index);
+  }
+
+  bool store(u64 address, u64 value, u64 bytes) const override {
+    const Located located = locate(warp_, ptx::Space::generic, address);
+    const u64 offset = address - located.base;
+    if (!located.storage || !located.storage->holds(offset, bytes)) return false;
+    const u64 start = offset + lane_ * located.storage->lane_stride;
+    std::memcpy(located.storage->data + start, &value, bytes);
+    located.storage->mark(start, bytes, kDefined);
+    return true;
   }
 
   void set_result(u64 value) const {
@@ -51,6 +62,15 @@ class BuiltinCall {
   }
 
  private:
+  template <class Value>
+  Value argument_as(std::size_t index) const {
+    Value value{};
+    if (index >= site_.arguments.size()) return value;
+    const Field& field = site_.arguments[index];
+    std::memcpy(&value, local().data + position(field), std::min<u64>(field.bytes, sizeof value));
+    return value;
+  }
+
   Storage& local() const { return warp_.frame().local; }
   u64 position(const Field& field) const { return field.offset + lane_ * local().lane_stride; }
 
@@ -178,6 +198,22 @@ void device_free(Warp& warp, const Op& op, LaneMask lanes) {
   }
 }
 
+void call_runtime(Warp& warp, const Op& op, LaneMask lanes) {
+  constexpr u64 kSteps = 100;  // So an endless loop of launches ends before memory does.
+  DeviceRuntime* runtime = warp.grid().launch.runtime;
+  for (const int lane : Lanes{lanes}) {
+    const BuiltinCall call(warp, op, lane);
+    const std::optional<u64> result = runtime ? runtime->serve(call) : std::nullopt;
+    if (!result) {
+      warp.stop(op, {.reason = events::Stop::unsupported,
+                     .lane = lane,
+                     .detail = "a kernel's call of " + std::string(call.callee())});
+    }
+    call.set_result(*result);
+    warp.grid().charge(kSteps);
+  }
+}
+
 }  // namespace
 
 Step find_builtin(std::string_view name, const CallSite& call) {
@@ -186,6 +222,7 @@ Step find_builtin(std::string_view name, const CallSite& call) {
   if (name == "__assertfail" && arguments != 0) return fail_assertion;
   if (name == "malloc" && arguments == 1) return device_malloc;
   if (name == "free" && arguments == 1) return device_free;
+  if (name.starts_with("__cudaCDP2") || name == "cudaGraphSetConditional") return call_runtime;
   return nullptr;
 }
 

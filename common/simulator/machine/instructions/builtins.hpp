@@ -1,5 +1,6 @@
 /// @file
-/// The functions that the driver supplies to kernels: `printf`, `assert`, `malloc` and `free`.
+/// The functions that the driver supplies to kernels: `printf`, `assert`, `malloc`, `free`, and the
+/// device runtime.
 #pragma once
 
 #include "simulator/machine/binding/op.hpp"

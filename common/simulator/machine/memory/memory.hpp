@@ -19,6 +19,9 @@ struct Allocation {
   bool is_freed = false;
   bool is_borrowed = false;  ///< Host memory that the program registered.
   bool may_revive = false;   ///< A graph allocates it anew in every launch.
+  bool is_promised = false;  ///< By a graph that has not been launched yet.
+  /// Bit n: its pool or graph lets device n use it. Only for stream-ordered memory.
+  std::uint32_t granted_devices = 0;
   /// The addresses that are blamed on this allocation: itself and a wide gap on either side.
   std::uint64_t claim_begin = 0, claim_end = 0;
   Pages data, state;

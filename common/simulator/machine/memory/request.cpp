@@ -30,7 +30,10 @@ u64 fill_offsets(const void* addresses, bool wide, u64 shift, u64 last, u64* off
 }
 
 bool is_reachable(const Warp& warp, const Allocation& allocation) {
-  return (warp.grid().launch.reachable_devices >> allocation.device & 1) != 0 ||
+  const Launch& launch = warp.grid().launch;
+  if (allocation.buffer.is_stream_ordered)
+    return (allocation.granted_devices >> launch.start.device & 1) != 0;
+  return (launch.reachable_devices >> allocation.device & 1) != 0 ||
          allocation.buffer.is_host_visible();
 }
 
