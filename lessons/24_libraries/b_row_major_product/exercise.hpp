@@ -8,9 +8,10 @@
 /// `x[sample * inputs + in] * w[out * inputs + in]`.
 ///
 /// One call of cuBLAS does the work, in single precision. The function launches no kernel of its
-/// own, and queues no copy or memset. It may return before the work has finished.
+/// own, and queues no copy or memset. It frees anything that it allocates. It may return before the
+/// work has finished.
 ///
-/// @param handle    ready for use, and set to the stream in which the work belongs; it stays so
+/// @param handle    ready for use, and set to the stream for this work. Do not change its stream.
 /// @param x         in device memory: `batch` rows of `inputs` floats, which stay unchanged
 /// @param w         in device memory: `outputs` rows of `inputs` floats, which stay unchanged
 /// @param y         in device memory: receives `batch` rows of `outputs` floats. What they held
