@@ -72,6 +72,7 @@ Family::Family(System& system, Module& module, const Stream& stream, const Calle
 
 Family::~Family() {
   for (const auto& [address, prepared] : prepared_) system_.free(*prepared.parameters, nullptr);
+  for (const auto& [bytes, spare] : spare_parameters_) system_.free(*spare, nullptr);
 }
 
 Family::Function Family::function_called(std::string_view name) {
@@ -208,13 +209,19 @@ const void* Family::kernel_at(Call& call, std::uint64_t address) {
   return key = function;
 }
 
+// Buffers are used again, because the counters keep a record of each one that a kernel touches.
+machine::Allocation& Family::parameter_buffer(std::uint64_t bytes) {
+  if (const auto spare = spare_parameters_.extract(bytes)) return *spare.mapped();
+  machine::Allocation& fresh =
+      system_.memory().allocate(events::BufferKind::global, bytes, nullptr, stream_.device);
+  fresh.buffer.name = "the arguments of a launch";
+  return fresh;
+}
+
 // A launch is two calls. Between them, the kernel writes the arguments to the returned address.
 std::uint64_t Family::prepare_launch(Call& call, const RuntimeCall& from) {
   const void* kernel = kernel_at(call, from.argument(0));
-  machine::Allocation& parameters = system_.memory().allocate(
-      events::BufferKind::global, Kernel(call, kernel).routine.parameter_bytes, nullptr,
-      stream_.device);
-  parameters.buffer.name = "the arguments of a launch";
+  machine::Allocation& parameters = parameter_buffer(Kernel(call, kernel).routine.parameter_bytes);
   prepared_[parameters.buffer.address] = {
       kernel, {from.dim_argument(1), from.dim_argument(2), from.argument(3)}, &parameters};
   return parameters.buffer.address;
@@ -226,7 +233,9 @@ void Family::launch(Call& call, std::uint64_t parameters, std::uint64_t stream) 
   const Prepared& prepared = found.mapped();
   const machine::Storage& written = prepared.parameters->storage;
   std::vector<std::uint8_t> bytes(written.data, written.data + written.size);
-  system_.free(*prepared.parameters, nullptr);
+  // The checks must forget who wrote it, or its next user would race with this one.
+  system_.environment.audience.announce(&events::Listener::on_free, prepared.parameters->buffer);
+  spare_parameters_.emplace(written.size, prepared.parameters);
 
   const Kernel kernel(call, prepared.kernel);
   check_launch_limits(call, kernel, prepared.shape, Error::invalid_configuration);
@@ -242,6 +251,7 @@ void Family::launch(Call& call, std::uint64_t parameters, std::uint64_t stream) 
                    machine::readable_name(kernel.symbol.name), most)});
   }
   std::vector<void*> arguments;
+  arguments.reserve(kernel.routine.parameters.size());
   for (const machine::Field field : kernel.routine.parameters)
     arguments.push_back(bytes.data() + field.offset);
   issue(call, stream, kernel_job(call, kernel, prepared.shape, arguments.data(), this));

@@ -37,11 +37,12 @@ class Family final : public machine::DeviceRuntime {
     Job job;
     std::uint64_t generation;
   };
-  /// The last error of the calling thread is for serve() to keep.
+  /// One that returns an error code. It fails as any operation of the device does.
   using Function = void (*)(Family&, Call&, const machine::RuntimeCall&);
 
   static Function function_called(std::string_view name);
   const void* kernel_at(Call& call, std::uint64_t address);
+  machine::Allocation& parameter_buffer(std::uint64_t bytes);
   std::uint64_t prepare_launch(Call& call, const machine::RuntimeCall& from);
   void launch(Call& call, std::uint64_t parameters, std::uint64_t stream);
   void require_stream(Call& call, std::uint64_t stream);
@@ -56,6 +57,7 @@ class Family final : public machine::DeviceRuntime {
   Handles<bool> streams_, events_;
   std::map<const void*, const void*> kernels_;  ///< The registry's keys, by PTX function.
   std::map<std::uint64_t, Prepared> prepared_;  ///< By the address of their parameters.
+  std::multimap<std::uint64_t, machine::Allocation*> spare_parameters_;  ///< By size.
 
   /// Of the running grid.
   std::vector<Job> children_, tail_;
