@@ -50,8 +50,8 @@ __global__ void clear_through_scratch(int* values) {
   int* scratch;
   if (cudaMalloc(&scratch, sizeof(int)) != cudaSuccess) return;
   release<<<1, 1, 0, cudaStreamTailLaunch>>>(scratch);
-  cudaMemsetAsync(scratch, 0, sizeof(int));
-  cudaMemcpyAsync(values, scratch, sizeof(int), cudaMemcpyDeviceToDevice);
+  cudaMemsetAsync(scratch, 0, sizeof(int), nullptr);
+  cudaMemcpyAsync(values, scratch, sizeof(int), cudaMemcpyDeviceToDevice, nullptr);
 }
 
 // Each of the two has most of a block's shared memory.
