@@ -59,8 +59,7 @@ std::vector<Cell> classify(const Observed& observed, const Reference& reference)
     const double expected = reference.values[i];
     const bool close = actual == expected || std::abs(actual - expected) <= reference.tolerances[i];
     cells[i] = close ? Cell::right : Cell::wrong;
-    // A byte has so few values that a right one may look like the mark.
-    if (observed.written[i] == 0 && actual != expected) cells[i] = Cell::unwritten;
+    if (observed.written[i] == 0) cells[i] = Cell::unwritten;
   }
   return cells;
 }

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <map>
+#include <sstream>
 #include <string_view>
 
 #include "report/records.hpp"
@@ -32,6 +34,17 @@ ChildSettings on_the_same_device(const ProgramCall& call, ChildSettings settings
        {"WARPWISE_FAIL_LAUNCH", ""},
        {"WARPWISE_FAIL_KERNEL", ""}});
   return settings;
+}
+
+// The stand-in for the driver is the simulator itself.
+std::string library_path_without_stand_ins() {
+  const char* path = std::getenv("LD_LIBRARY_PATH");
+  std::istringstream folders(path != nullptr ? path : "");
+  std::string rest;
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (!folder.ends_with("/stand_ins")) rest += (rest.empty() ? "" : ":") + folder;
+  }
+  return rest;
 }
 
 // The runner gets the child's records as if they were ours, but none that speaks for a test.
@@ -166,7 +179,9 @@ void expect_cuda_errors_are_reported(const ProgramCall& call) {
   // Without the simulator the program gets NVIDIA's runtime, which finds no driver or no device.
   expect_reported(
       run_answer("a computer without a GPU", call,
-                 {{"LD_PRELOAD", ""}, {"CUDA_VISIBLE_DEVICES", ""}}),
+                 {{"LD_PRELOAD", ""},
+                  {"LD_LIBRARY_PATH", library_path_without_stand_ins()},
+                  {"CUDA_VISIBLE_DEVICES", ""}}),
       "Every CUDA call fails there. Compare the result of each call with cudaSuccess, and end the "
       "program at the first that differs.");
 

@@ -22,7 +22,10 @@ void expect_values(const std::string& name, Shape shape, const std::vector<T>& v
   Observed observed{name, shape, std::vector<double>(values.begin(), values.end()),
                     std::vector<char>(values.size())};
   for (std::size_t i = 0; i < values.size(); ++i) {
-    observed.written[i] = !is_poison(&values[i], sizeof(T));
+    // A byte has so few values that a right one may look like the mark.
+    const bool is_right_byte =
+        sizeof(T) == 1 && i < reference.values.size() && observed.values[i] == reference.values[i];
+    observed.written[i] = is_right_byte || !is_poison(&values[i], sizeof(T));
   }
   expect_values(std::move(observed), reference, suspects);
 }

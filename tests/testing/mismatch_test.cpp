@@ -124,6 +124,15 @@ TEST(Mismatch, ACountThatIsOffByOneIsNotRounding) {
   EXPECT_EQ(failure.message, "n[0] is 5000001 but should be 5000000.");
 }
 
+TEST(Mismatch, ARightByteMayLookLikePoison) {
+  std::vector<unsigned char> bytes(2);
+  write_poison(bytes.data(), 1);
+  Reference reference = exactly(bytes);
+  reference.values[1] = 1;
+  const Failure failure = failure_of([&] { expect_values("grey", {1, 2}, bytes, reference); });
+  EXPECT_TRUE(contains(failure.message, "grey has 1 right and 1 wrong."));
+}
+
 TEST(Mismatch, NamesOnlyTheSuspectThatFits) {
   Spoiled result({1, 2});
   result.observed.values = {8, 9};

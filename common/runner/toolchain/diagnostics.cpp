@@ -141,9 +141,6 @@ std::optional<report::Finding> first_link_error(const std::string& output) {
     finding.message = fmt::format("Nothing defines {} in device code.", demangled(device));
   } else if (const auto second = quoted_after(output, "Multiple definition of"); !second.empty()) {
     finding.message = fmt::format("{} is defined twice in device code.", demangled(second));
-  } else if (const std::size_t at = output.find("cannot find -l"); at != std::string::npos) {
-    finding.message =
-        fmt::format("The linker {}.", output.substr(at, output.find_first_of(":\n", at) - at));
   } else if (const auto twin = quoted_after(output, "multiple definition of"); !twin.empty()) {
     finding.message = fmt::format("{} is defined twice.", twin);
   } else {

@@ -82,6 +82,7 @@ TEST_F(NvccFlags, RefusesWhatCannotWorkAndSaysWhy) {
       {{"-arch=sm_90", "--device", "t4"}, "t4 cannot run code for sm_90"},
       {{"-std=c++99"}, "'c++99' is not defined"},
       {{"-Xcompiler", "-O2;touch here"}, "shell"},
+      {{"-labsent"}, "cannot find -labsent"},
       {{"-Wall"}, "-Wall"}};
   for (auto [arguments, phrase] : cases) {
     arguments.insert(arguments.begin(), {"sim", "fill.cu"});

@@ -44,7 +44,9 @@ ProcessResult Tools::run_quietly(Words arguments) const {
 
 void Tools::blame(const std::string& tool) const {
   for (const std::string& line : split_lines(has_users_flags_ ? output_ : "")) {
-    if (!contains(line, "fatal ") && !contains(line, "unrecognized ")) continue;
+    if (!contains(line, "fatal ") && !contains(line, "unrecognized ") &&
+        !contains(line, "cannot find -l"))
+      continue;
     throw CommandError(kExitUsage, "the compiler refuses one of the flags.\n" + printable(line));
   }
   std::string message = tool + " failed, and the code does not seem to be the cause.\n\n";
