@@ -26,8 +26,7 @@ struct EntryHeader {
   std::uint32_t compressed_bytes;
   std::uint32_t unused[2];
   std::uint32_t architecture;
-  std::uint32_t name_offset;
-  std::uint32_t name_bytes;
+  std::uint32_t name[2];
   std::uint64_t flags;
   std::uint64_t reserved;
   std::uint64_t unpacked_bytes;
@@ -70,11 +69,8 @@ std::vector<FatbinPart> parts_of(std::string_view fatbin) {
   std::vector<FatbinPart> parts;
   while (!entries.empty()) {
     EntryHeader entry{};
-    const std::string_view whole = entries;
     const std::string_view content = take_section(entries, entry);
-    const std::string_view name =
-        whole.substr(std::min(entry.name_offset, entry.header_bytes), entry.name_bytes);
-    parts.push_back({content, entry.architecture, entry.kind == kPtxEntry, name});
+    parts.push_back({content, entry.architecture, entry.kind == kPtxEntry});
     if (entry.compressed_bytes == 0) continue;
     FatbinPart& part = parts.back();
     part.content = content.substr(0, entry.compressed_bytes);

@@ -16,7 +16,6 @@ struct FatbinPart {
   std::string_view content;
   std::uint32_t architecture = 0;
   bool is_ptx = false;
-  std::string_view source;  ///< The name of its source file, if that is recorded.
   Compression compression = Compression::none;
   std::uint64_t unpacked_bytes = 0;
 };
