@@ -16,8 +16,14 @@ struct Provocation {
   /// The same for a kernel that runs and then fails.
   int kernels_until_fault = 0;
 
-  bool refuses_launch() { return launches_until_refusal != 0 && --launches_until_refusal == 0; }
-  bool fails_kernel() { return kernels_until_fault != 0 && --kernels_until_fault == 0; }
+  bool refuses_launch() { return strikes(launches_until_refusal); }
+  bool fails_kernel() { return strikes(kernels_until_fault); }
+
+  static bool strikes(int& countdown) {
+    if (countdown == 0) return false;
+    --countdown;
+    return countdown == 0;
+  }
 };
 
 }  // namespace warpwise::device
