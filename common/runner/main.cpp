@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <charconv>
+#include <csignal>
 #include <iostream>
 
 #include "runner/commands/command.hpp"
@@ -131,7 +132,9 @@ int dispatch(Words words) {
 
 int run_and_report(const Words& words) {
   try {
-    return dispatch(words);
+    const int exit_status = dispatch(words);
+    if (HoldCtrlC::was_pressed()) throw Interrupted{SIGINT};
+    return exit_status;
   } catch (const std::exception& error) {
     throw_if_interrupted();  // A closed pipe fails the write and sends SIGPIPE.
     std::cout.flush();

@@ -51,6 +51,11 @@ add_test(NAME runner_pager COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/pager_test.
          $<TARGET_FILE:warpwise_runner>)
 set_tests_properties(runner_pager PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77 FIXTURES_REQUIRED runner)
 
+add_test(NAME runner_long_runs COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/long_runs_test.sh"
+         $<TARGET_FILE:warpwise_runner> "${CMAKE_CUDA_COMPILER}")
+set_tests_properties(runner_long_runs PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77
+                     FIXTURES_REQUIRED runner LABELS full)
+
 add_test(NAME runner_compilers COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/compilers_test.sh"
          "${CMAKE_CUDA_COMPILER}" "${CMAKE_CXX_COMPILER}")
 set_tests_properties(runner_compilers PROPERTIES TIMEOUT 600 ENVIRONMENT

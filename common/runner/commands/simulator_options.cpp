@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "report/json.hpp"
+#include "runner/system/interruption.hpp"
 
 namespace warpwise::runner {
 namespace {
@@ -21,19 +24,31 @@ void add_advice(report::Finding& finding) {
   }
 }
 
+void say_what_was_found(const std::vector<report::Finding>& findings) {
+  std::vector<std::string> kinds;
+  for (const report::Finding& finding : findings) {
+    if (finding.kind != "interrupted" && std::ranges::count(kinds, finding.kind) == 0)
+      kinds.push_back(finding.kind);
+  }
+  fmt::print(stderr, "course: found before the interruption: {}.\n",
+             kinds.empty() ? "nothing" : join(kinds, ", "));
+}
+
 }  // namespace
 
 void SimulatorOptions::add_to(std::vector<Option>& options) {
-  options.insert(options.end(),
-                 {{"--device", &device, "geforce-8400gs, tesla-k80, t4, rtx-3060 or h100", "NAME"},
-                  {"--gpus", &gpus_, "How many cards to simulate", "N"},
-                  {"--no-checks", &no_checks_, "Run faster, without looking for mistakes"},
-                  {"--json", &json_, "Write findings, counters and timeline to this file", "FILE"},
-                  {"--html", &html_, "Write a page with pictures of the run to this file", "FILE"},
-                  {"--budget", &budget_, "Steps that may run while no block finishes", "N"},
-                  {"--printf-limit", &printf_limit_, "What kernels may print", "BYTES"},
-                  {"--stack-limit", &stack_limit_, "How deep device functions may call", "N"},
-                  {"--timeout", &timeout_, "Stop the program after this long", "SECONDS"}});
+  options.insert(
+      options.end(),
+      {{"--device", &device, "geforce-8400gs, tesla-k80, t4, rtx-3060 or h100", "NAME"},
+       {"--gpus", &gpus_, "How many cards to simulate", "N"},
+       {"--no-checks", &no_checks_, "Run faster, without looking for mistakes"},
+       {"--json", &json_, "Write findings, counters and timeline to this file", "FILE"},
+       {"--html", &html_, "Write a page with pictures of the run to this file", "FILE"},
+       {"--budget", &budget_, "Steps that may run while no block finishes", "N"},
+       {"--printf-limit", &printf_limit_, "What kernels may print", "BYTES"},
+       {"--stack-limit", &stack_limit_, "How deep device functions may call", "N"},
+       {"--timeout", &timeout_, "Stop the program after this long", "SECONDS"},
+       {"--host-memory", &host_mebibytes_, "Stop the program when it has this much", "MIB"}});
   findings.add_to(options);
 }
 
@@ -65,8 +80,11 @@ Simulation SimulatorOptions::run(Invocation invocation, const RecordParser& pars
   };
   Simulation simulation =
       simulate(parse_and_advise, std::move(invocation),
-               {.wall_seconds = static_cast<double>(timeout_)}, !json_.empty() || !html_.empty(),
+               {.wall_seconds = static_cast<double>(timeout_),
+                .memory_bytes = std::min<std::size_t>(host_mebibytes_, INT32_MAX) * kMebibyte},
+               !json_.empty() || !html_.empty(),
                [&](const report::Finding& finding) { findings.print(finding); });
+  if (HoldCtrlC::was_pressed()) say_what_was_found(simulation.report.findings);
   if (simulation.recorded_events) {
     fmt::print(stderr,
                "course: on the simulator, times between CUDA events are modelled, not measured.\n");

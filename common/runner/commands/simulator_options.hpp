@@ -33,6 +33,7 @@ class SimulatorOptions {
   std::int64_t printf_limit_ = 0;
   std::int64_t stack_limit_ = 0;
   std::int64_t timeout_ = 0;
+  std::int64_t host_mebibytes_ = 0;
   bool no_checks_ = false;
 };
 

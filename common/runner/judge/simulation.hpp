@@ -23,7 +23,8 @@ std::optional<report::Record> parse_record(std::string_view line);
 
 /// `invocation` has the environment of use_simulator(). Each finding is passed to `on_finding` as
 /// soon as it is known, and once, however many processes have it. The report has launches and spans
-/// only with `keep_activity`.
+/// only with `keep_activity`. Of the limits, it takes wall time and memory. After Ctrl-C it returns
+/// what is known, and the next throw_if_interrupted() throws.
 Simulation simulate(const RecordParser& parse, Invocation invocation, const Limits& limits,
                     bool keep_activity,
                     const std::function<void(const report::Finding&)>& on_finding);

@@ -1,16 +1,21 @@
 /// @file
-/// Stops a command together with everything that it has started.
+/// The processes that an interactive command has started. They share the runner's process group.
 #pragma once
 
-#include "runner/system/process.hpp"
+#include <sys/types.h>
+
+#include <vector>
 
 namespace warpwise::runner {
 
-/// For an interactive command, which shares the runner's process group.
-class Descendants : public Meter {
- public:
-  Stop excess() override { return Stop::none; }
-  void send(int signal) override;
+struct Descendant {
+  pid_t process;
+  std::size_t resident_bytes;
 };
+
+/// Those that are still running. It reads all of `/proc`.
+std::vector<Descendant> descendants();
+
+void signal_descendants(int signal);
 
 }  // namespace warpwise::runner

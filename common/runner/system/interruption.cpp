@@ -9,6 +9,7 @@ namespace warpwise::runner {
 namespace {
 
 volatile std::sig_atomic_t pending_signal = 0;
+bool holds_ctrl_c = false;
 std::function<bool()> cancel_condition;
 
 void note_signal(int signal) { pending_signal = signal; }
@@ -27,7 +28,8 @@ void defer_interruptions() {
 }
 
 void throw_if_interrupted() {
-  if (pending_signal) throw Interrupted{pending_signal};
+  if (pending_signal && !(holds_ctrl_c && pending_signal == SIGINT))
+    throw Interrupted{pending_signal};
   if (cancel_condition && cancel_condition()) throw Cancelled{};
 }
 
@@ -37,6 +39,12 @@ void end_by(const Interrupted& interruption) {
   std::raise(interruption.signal);
   std::_Exit(128 + interruption.signal);
 }
+
+HoldCtrlC::HoldCtrlC() { holds_ctrl_c = true; }
+
+HoldCtrlC::~HoldCtrlC() { holds_ctrl_c = false; }
+
+bool HoldCtrlC::was_pressed() { return pending_signal == SIGINT; }
 
 CancelWhen::CancelWhen(std::function<bool()> condition) { cancel_condition = std::move(condition); }
 

@@ -23,6 +23,18 @@ void throw_if_interrupted();
 /// Dies of the signal, so that a calling shell sees what happened.
 [[noreturn]] void end_by(const Interrupted& interruption);
 
+/// While it lives, Ctrl-C throws nothing, so that its owner can finish in good order. The next
+/// throw_if_interrupted() after that does throw.
+class HoldCtrlC {
+ public:
+  HoldCtrlC();
+  HoldCtrlC(const HoldCtrlC&) = delete;
+  HoldCtrlC& operator=(const HoldCtrlC&) = delete;
+  ~HoldCtrlC();
+
+  static bool was_pressed();
+};
+
 /// While it lives, work is abandoned as soon as `condition` holds.
 class CancelWhen {
  public:

@@ -56,7 +56,7 @@ class Supervisor {
   }
 
   ProcessResult finish() {
-    while (!child_->poll_status()) {
+    while (!child_->poll_status() || (meter_ && meter_->awaits_others())) {
       read_pipes(kPollMilliseconds);
       if (seconds_now() - last_look_ < kPollMilliseconds / 1000.0) continue;
       last_look_ = seconds_now();

@@ -34,6 +34,9 @@ class Meter {
   virtual Stop excess() = 0;
 
   virtual void send(int signal) = 0;
+
+  /// Whether to go on reading records, although the first process has ended.
+  virtual bool awaits_others() { return false; }
 };
 
 /// What to do after a record.

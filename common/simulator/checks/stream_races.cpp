@@ -30,14 +30,6 @@ void compact(std::vector<ByteRange>& ranges) {
   ranges.resize(kept);
 }
 
-// The first claim that ends after `offset`.
-template <class Claims>
-auto first_reaching(Claims& claims, std::uint64_t offset) {
-  auto claim = claims.upper_bound(offset);
-  return claim != claims.begin() && std::prev(claim)->second.end > offset ? std::prev(claim)
-                                                                          : claim;
-}
-
 const char* deed(events::Work::Role role, bool writes) {
   if (role == events::Work::uses) return writes ? "writes" : "reads";
   return role == events::Work::allocates ? "allocates" : "frees";
@@ -69,52 +61,37 @@ void StreamRaceCheck::touch(const events::Buffer& buffer, Use use, const events:
 
 void StreamRaceCheck::on_access(const events::Access& access) {
   if (access.buffer->is_shared()) return;
-  const Use use = access.strength != events::Strength::plain    ? kAtomic
-                  : access.operation == events::Operation::load ? kRead
-                                                                : kWrite;
+  const Use use = access.strength != events::Strength::plain    ? Use::atomic
+                  : access.operation == events::Operation::load ? Use::read
+                                                                : Use::write;
   touch(*access.buffer, use, access.at.place, access.lanes, access.offsets, access.lane_bytes);
 }
 
 void StreamRaceCheck::on_image_access(const events::ImageAccess& access) {
-  touch(*access.buffer, access.kind == events::ImageAccess::surface_store ? kWrite : kRead,
+  touch(*access.buffer, access.kind == events::ImageAccess::surface_store ? Use::write : Use::read,
         access.at.place, access.lanes, {access.offsets}, access.lane_bytes);
 }
 
 void StreamRaceCheck::on_transfer(const events::Transfer& transfer) {
-  current_[{transfer.buffer, transfer.writes ? kWrite : kRead, work_.place}].ranges.push_back(
-      {transfer.offset, transfer.offset + transfer.bytes});
+  current_[{transfer.buffer, transfer.writes ? Use::write : Use::read, work_.place}]
+      .ranges.push_back({transfer.offset, transfer.offset + transfer.bytes});
 }
 
-std::pair<const StreamRaceCheck::Claim*, bool> StreamRaceCheck::conflict(
-    const History& history, ByteRange range, Use use, const events::StreamClock& finished) {
-  for (const auto& [key, claims] : history) {
-    const auto [stream, earlier_use] = key;
-    if (earlier_use == use && use != kWrite) continue;
-    for (auto claim = first_reaching(claims, range.begin);
-         claim != claims.end() && claim->first < range.end; ++claim) {
-      if (!events::has_finished(finished, stream, claim->second.owner->number))
-        return {&claim->second, earlier_use != kRead};
+const Claims::Claim* StreamRaceCheck::conflict(
+    const events::Buffer& buffer, std::span<const ByteRange> ranges, Use use,
+    const std::function<bool(const Claim&)>& is_unfinished) const {
+  for (const Use earlier : {Use::read, Use::write, Use::atomic}) {
+    if ((earlier == use && use != Use::write) || !claims_.has_any_among(buffer, earlier, ranges))
+      continue;
+    for (const ByteRange range : ranges) {
+      if (const Claim* other = claims_.find(buffer, earlier, range, is_unfinished)) return other;
     }
   }
-  return {};
+  return nullptr;
 }
 
-void StreamRaceCheck::assign(Claims& claims, ByteRange range, const Claim& claim) {
-  for (auto old = first_reaching(claims, range.begin);
-       old != claims.end() && old->first < range.end;) {
-    if (old->second.end > range.end) claims.emplace(range.end, old->second);
-    if (old->first < range.begin) {
-      (old++)->second.end = range.begin;
-    } else {
-      old = claims.erase(old);
-    }
-  }
-  claims.emplace(range.begin, claim);
-}
-
-void StreamRaceCheck::report(const events::Buffer& buffer, const Claim& other, bool other_writes,
-                             Use use, const events::Place* place) {
-  const Owner& owner = *other.owner;
+void StreamRaceCheck::report(const Claim& other, Use use, const events::Place* place) {
+  const Claims::Owner& owner = *other.owner;
   const char* advice =
       owner.is_in_graph && work_.is_in_graph
           ? "Nodes of a graph with no path between them may run in any order or at once. Make the "
@@ -128,85 +105,61 @@ void StreamRaceCheck::report(const events::Buffer& buffer, const Claim& other, b
   log_.add({.kind = "stream-race",
             .message = fmt::format(
                 "Nothing orders two uses of {}: {} {} it at {}, and {} {} it at {}.\n{}",
-                wording::buffer_name(buffer), owner.name, deed(owner.role, other_writes),
-                wording::line_name(other.place, place), work_.name, deed(work_.role, use != kRead),
-                wording::line_name(place, place), advice),
+                wording::buffer_name(*other.buffer), owner.name,
+                deed(owner.role, other.use != Use::read), wording::line_name(other.place, place),
+                work_.name, deed(work_.role, use != Use::read), wording::line_name(place, place),
+                advice),
             .places = {place, other.place, work_.place, owner.issued}});
 }
 
 void StreamRaceCheck::on_work_end() {
-  const auto owner = std::make_shared<const Owner>(
-      Owner{work_.name, work_.place, work_.clock[work_.stream], work_.role, work_.is_in_graph});
+  const auto owner = std::make_shared<const Claims::Owner>(
+      Claims::Owner{work_.name, work_.place, work_.stream, work_.clock[work_.stream], work_.role,
+                    work_.is_in_graph});
+  const auto is_unordered = [&](const Claim& claim) {
+    return !events::has_finished(work_.clock, claim.owner->stream, claim.owner->number);
+  };
   bool has_reported = false;
   for (auto& [key, footprint] : current_) {
     const auto [buffer, use, place] = key;
-    History& history = histories_[buffer];
     compact(footprint.ranges);
-    for (const ByteRange range : footprint.ranges) {
-      const auto [other, other_writes] = conflict(history, range, use, work_.clock);
-      if (other && !std::exchange(has_reported, true))
-        report(*buffer, *other, other_writes, use, place);
-      assign(history[{work_.stream, use}], range, {range.end, place, owner});
+    if (const Claim* other =
+            has_reported ? nullptr : conflict(*buffer, footprint.ranges, use, is_unordered)) {
+      report(*other, use, place);
+      has_reported = true;
     }
-    has_changed_ |= buffer->is_host_visible();
+    claims_.add({buffer, use, {}, place, owner}, footprint.ranges);
   }
   current_.clear();
 }
 
 void StreamRaceCheck::on_host_wait(const events::StreamClock& finished) {
-  for (auto& [buffer, history] : histories_) {
-    has_changed_ |= buffer->is_host_visible();
-    for (auto& [key, claims] : history) {
-      const std::size_t stream = key.first;
-      std::erase_if(claims, [&](const auto& claim) {
-        return events::has_finished(finished, stream, claim.second.owner->number);
-      });
-    }
-    std::erase_if(history, [](const auto& entry) { return entry.second.empty(); });
-  }
-  std::erase_if(histories_, [](const auto& entry) { return entry.second.empty(); });
+  claims_.forget(finished);
 }
 
 void StreamRaceCheck::on_free(const events::Buffer& buffer) {
-  has_changed_ |= histories_.erase(&buffer) != 0;
+  claims_.forget(buffer);
   std::erase_if(current_, [&](const auto& entry) { return std::get<0>(entry.first) == &buffer; });
 }
 
-std::vector<StreamRaceCheck::InFlight> StreamRaceCheck::in_flight(
-    const events::StreamClock& finished) const {
-  std::vector<InFlight> ranges;
-  for (const auto& [buffer, history] : histories_) {
-    if (!buffer->is_host_visible()) continue;
-    for (const auto& [key, claims] : history) {
-      if (key.second == kAtomic) continue;  // Flags are there to be polled.
-      for (const auto& [begin, claim] : claims) {
-        if (events::has_finished(finished, key.first, claim.owner->number)) continue;
-        ranges.push_back({buffer, {begin, claim.end}, key.second == kWrite});
-      }
-    }
-  }
-  return ranges;
-}
-
 bool StreamRaceCheck::check_host_access(const events::Buffer& buffer, std::uint64_t offset,
-                                        bool writes, const events::StreamClock& finished,
+                                        bool writes,
                                         const std::function<const events::Place*()>& place) {
-  const auto history = histories_.find(&buffer);
-  if (history == histories_.end()) return false;
-  const auto [other, other_writes] =
-      conflict(history->second, {offset, offset + 1}, writes ? kWrite : kRead, finished);
+  const ByteRange byte{offset, offset + 1};
+  const Claim* other =
+      conflict(buffer, {&byte, 1}, writes ? Use::write : Use::read, &Claim::is_guarded);
   if (!other) return false;
   const events::Place* here = place();
-  log_.add({.kind = "stream-race",
-            .message = fmt::format(
-                "The host {} {} while {} may still be {} it ({}).\nThat work was only queued. Wait "
-                "for it first, with cudaStreamSynchronize, cudaEventSynchronize or "
-                "cudaDeviceSynchronize.",
-                writes ? "writes" : "reads", wording::buffer_name(buffer), other->owner->name,
-                other_writes ? "writing" : "reading", wording::line_name(other->place, here)),
-            .places = {here, other->place, other->owner->issued}});
-  histories_.erase(history);
-  has_changed_ = true;
+  log_.add(
+      {.kind = "stream-race",
+       .message = fmt::format(
+           "The host {} {} while {} may still be {} it ({}).\nThat work was only queued. Wait "
+           "for it first, with cudaStreamSynchronize, cudaEventSynchronize or "
+           "cudaDeviceSynchronize.",
+           writes ? "writes" : "reads", wording::buffer_name(buffer), other->owner->name,
+           other->use == Use::read ? "reading" : "writing", wording::line_name(other->place, here)),
+       .places = {here, other->place, other->owner->issued}});
+  claims_.forget(buffer);
   return true;
 }
 

@@ -61,6 +61,7 @@ void Call::unsupported(std::string_view what) {
 
 Error perform_on_host(Call& call, CallBody body) {
   Error error = Error::none;
+  call.system.host.enter_call();
   try {
     body(call);
   } catch (const CallFailed& failed) {
@@ -74,8 +75,9 @@ Error perform_on_host(Call& call, CallBody body) {
         fmt::format("The simulator cannot load the device code: {}.", unreadable.what())));
     error = Error::invalid_ptx;
   }
-  if (call.system.stream_races.take_change()) call.system.guard_pages();
+  if (call.system.stream_races.claims().has_changes()) call.system.guard_pages();
   if (error != Error::none && error != Error::not_ready) call.thread.last_error = error;
+  call.system.host.leave_call();
   return error;
 }
 

@@ -37,6 +37,12 @@ class Host {
   /// What `cudaGetErrorName` or `cudaGetErrorString` says, for a kernel that asks.
   virtual const char* describe_error(Error /*error*/, bool /*by_name*/) { return "an error"; }
 
+  /// Called often while `kernel` runs, at a point where the system is in order.
+  virtual void pulse(const events::KernelStart& /*kernel*/, std::uint64_t /*finished_blocks*/) {}
+  /// Brackets each call into the system. Calls nest when a host function makes one.
+  virtual void enter_call() {}
+  virtual void leave_call() {}
+
   /// The lines that ptxas prints when it compiles `ptx` for a card.
   virtual std::vector<std::string> assemble(std::string_view ptx, int architecture,
                                             const std::vector<std::string>& options) = 0;

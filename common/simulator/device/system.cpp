@@ -12,12 +12,13 @@ System::System(const Settings& chosen, Host& around, Registry& code)
       log([&around](const report::Record& record) { around.record(record); }),
       stream_races(log),
       counter(environment.audience.repeats),
-      page_guard(stream_races, environment.memory),
+      page_guard(stream_races.claims(), environment.memory),
       timeline(*chosen.profile, chosen.devices, environment.audience, around),
       contexts(chosen.devices),
       checks_(checks::make_checks(log, chosen.checks)) {
   environment.limits = settings.limits;
   environment.is_users_file = [this](const std::string& path) { return host.is_users_file(path); };
+  environment.pulse = [this](std::uint64_t blocks) { host.pulse(log.kernel(), blocks); };
   environment.variable_behind = [this](std::uint64_t address) {
     const Symbol* variable = registry.variable_behind(address);
     return variable ? machine::readable_name(variable->name) : std::string();

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "simulator/events/stream_clock.hpp"
+
 namespace warpwise::events {
 
 inline constexpr int kWarpSize = 32;
@@ -228,14 +230,6 @@ struct BadImageAccess {
   int texel_bytes = 0;
 };
 
-/// For each stream, how many pieces of its work are known to have finished.
-using StreamClock = std::vector<std::uint64_t>;
-
-/// Whether piece `number` of a stream's work is among those that `clock` counts.
-inline bool has_finished(const StreamClock& clock, std::size_t stream, std::uint64_t number) {
-  return stream < clock.size() && clock[stream] >= number;
-}
-
 /// A kernel, copy, memset or host function starts in a stream.
 struct Work {
   enum Role { uses, allocates, frees };
@@ -243,7 +237,7 @@ struct Work {
   const Place* place = nullptr;
   std::size_t stream = 0;    ///< Into `clock`.
   bool has_company = false;  ///< The program uses more than one stream.
-  StreamClock clock;         ///< Counts this work too.
+  StreamClock clock;         ///< What it is ordered after, and itself. The host may know of more.
   Role role = uses;
   const Buffer* subject = nullptr;  ///< What it allocates or frees.
   bool is_in_graph = false;

@@ -7,6 +7,7 @@
 
 #include "simulator/device/leftovers.hpp"
 #include "simulator/device/system.hpp"
+#include "simulator/process/attendance.hpp"
 #include "simulator/process/host_places.hpp"
 #include "simulator/process/settings.hpp"
 #include "simulator/process/signals.hpp"
@@ -41,6 +42,7 @@ device::System& Process::system() {
 
 void Process::restart(const device::Settings& settings) {
   install_signal_handlers();
+  answer_interrupts();
   delete std::exchange(system_, nullptr);
   system_ = new device::System(settings, *this, registry);
   ++restarts_;
@@ -63,6 +65,16 @@ const char* Process::describe_error(device::Error error, bool by_name) {
   const auto real = reinterpret_cast<const char* (*)(device::Error)>(
       dlsym(RTLD_NEXT, by_name ? "cudaGetErrorName" : "cudaGetErrorString"));
   return real ? real(error) : Host::describe_error(error, by_name);
+}
+
+void Process::pulse(const events::KernelStart& kernel, std::uint64_t finished_blocks) {
+  send_progress(kernel, finished_blocks);
+  end_if_interrupted(&kernel, finished_blocks);
+}
+
+void Process::leave_call() {
+  --calls_running_;
+  end_if_interrupted();
 }
 
 void Process::print(std::string_view text) {

@@ -5,6 +5,7 @@
 /// Process. Only `api/` and this folder know it.
 #pragma once
 
+#include <atomic>
 #include <mutex>
 
 #include "simulator/device/call.hpp"
@@ -34,10 +35,16 @@ class Process final : public device::Host {
   void record(const report::Record& record) override { output.write(record); }
   void print(std::string_view text) override;
   const char* describe_error(device::Error error, bool by_name) override;
+  void pulse(const events::KernelStart& kernel, std::uint64_t finished_blocks) override;
+  void enter_call() override { ++calls_running_; }
+  void leave_call() override;
   std::vector<std::string> assemble(std::string_view ptx, int architecture,
                                     const std::vector<std::string>& options) override {
     return ptxas_.run(ptx, architecture, options);
   }
+
+  /// A signal handler may ask this.
+  bool is_in_call() const { return calls_running_ != 0; }
 
   std::recursive_mutex mutex;  ///< Hold it to use anything else here.
   device::Registry registry;
@@ -48,6 +55,7 @@ class Process final : public device::Host {
 
   device::System* system_ = nullptr;
   std::uint64_t restarts_ = 0;
+  std::atomic<int> calls_running_ = 0;
   Ptxas ptxas_;
 };
 

@@ -54,6 +54,7 @@ device::Settings read_settings() {
   settings.traces_writes = number_setting("WARPWISE_TRACE", 0, 0, 1) != 0;
   machine::Limits& limits = settings.limits;
   limits.budget = number_setting("WARPWISE_BUDGET", limits.budget, 1);
+  limits.spares_counting_loops = setting("WARPWISE_BUDGET").empty();
   limits.printf_bytes = number_setting("WARPWISE_PRINTF_LIMIT", limits.printf_bytes, 1);
   limits.call_depth = number_setting("WARPWISE_STACK_LIMIT", limits.call_depth, 1);
   return settings;

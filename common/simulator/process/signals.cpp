@@ -109,7 +109,7 @@ void on_signal(int signal, siginfo_t* info, void* raw_context) {
     if (signal != SIGALRM) lock.lock();
     if (signal == SIGTRAP && std::exchange(is_stepping, false)) {
       set_single_step(context, false);
-      return system->page_guard.reapply();
+      return system->page_guard.close_pages();
     }
     if (signal == SIGSEGV && let_through(*system, *info, context)) return;
     checks::Draft draft = describe_signal(*system, *info, context);

@@ -22,3 +22,5 @@ compare "no checks" --no-checks
 for scale in 1 10 100; do
   "$course" sim "$here/growth.cu" -- "$scale"
 done
+
+"$here/many_calls.sh"

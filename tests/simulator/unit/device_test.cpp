@@ -105,6 +105,38 @@ TEST(Device, TwoSystemsHaveTheLimitsOfTheirOwnCards) {
   EXPECT_EQ(recent.scatter(recent.allocate_bytes(kThreads * 4), 4), Error::none);
 }
 
+TEST(Device, AStreamTakesThePlaceOfOneThatWasDestroyedAndWaitedFor) {
+  Computer computer;
+  const std::uint64_t buffer = computer.allocate_bytes(4);
+  computer.call([&](Call& call) {
+    const auto use_a_new_stream = [&] {
+      Handle handle = create_stream(call, false, 0);
+      fill(call, {buffer}, 0, {4}, handle);
+      const Stream& stream = stream_of(call, handle);
+      const std::pair place_and_id{stream.index, stream_id(call, stream)};
+      destroy_stream(call, handle);
+      return place_and_id;
+    };
+    const auto first = use_a_new_stream();
+    synchronize_device(call);
+    const auto second = use_a_new_stream();
+    EXPECT_EQ(second.first, first.first);
+    EXPECT_NE(second.second, first.second);
+    EXPECT_TRUE(computer.results().findings.empty());
+    // Destroying a stream does not wait for it.
+    EXPECT_NE(use_a_new_stream().first, second.first);
+  });
+  ASSERT_EQ(computer.results().findings.size(), 1U);
+  EXPECT_EQ(computer.results().findings[0].kind, "stream-race");
+}
+
+TEST(Device, RefusesToPinMoreMemoryThanTheMachineHas) {
+  EXPECT_EQ(Computer().call([](Call& call) {
+    allocate(call, events::BufferKind::pinned, machine::physical_bytes() + 1);
+  }),
+            Error::memory_allocation);
+}
+
 struct Cost {
   std::uint64_t sectors = 0;
   double microseconds = 0;

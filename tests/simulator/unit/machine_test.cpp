@@ -90,6 +90,32 @@ TEST(Machine, StopsKernelsThatWouldNotEnd) {
   EXPECT_EQ(only_stop(run_small("shr.u32 a, i, 5; bar.sync a, 64;", 64)).reason, Stop::deadlock);
 }
 
+TEST(Machine, LetsALoopPassTheBudgetWhileItNearsItsEnd) {
+  expect_results(run_small("L: add.u32 r, r, 1; setp.lt.u32 p, r, 100000; @p bra L;", 64),
+                 [](u32) { return 100000U; });
+  // Counting down in 64 bits, with the test at the top.
+  expect_results(run_small(R"(mov.u64 d, 100000; L: setp.eq.s64 p, d, 0; @p bra E;
+      sub.s64 d, d, 1; add.u32 r, r, 2; bra L; E:)"),
+                 [](u32) { return 200000U; });
+  // Each round of the outer loop takes most of the budget.
+  expect_results(
+      run_small(R"(O: mov.u32 a, 0; L: add.u32 a, a, 1; setp.ne.s32 p, a, 14000; @p bra L;
+      add.u32 r, r, 1; setp.lt.s32 p, r, 9; @p bra O;)"),
+      [](u32) { return 9U; });
+}
+
+TEST(Machine, StopsALoopThatComesNoNearerToItsEnd) {
+  for (const char* loop :
+       {"L: add.u32 r, r, 0; setp.lt.u32 p, r, 9; @p bra L;",
+        "L: sub.s32 r, r, 1; setp.lt.s32 p, r, 9; @p bra L;",
+        "L: add.u32 r, r, 2; setp.ne.u32 p, r, 30001; @p bra L;",
+        "L: add.u32 r, r, 1; setp.lt.u32 p, r, 0xffffffff; @p bra L;",
+        "L: add.u32 r, r, 1; setp.lt.u32 p, r, 0x7fffffff; @p bra L;",
+        "O: mov.u32 r, 0; L: add.u32 r, r, 1; setp.lt.u32 p, r, 999; @p bra L; bra O;"}) {
+    EXPECT_EQ(only_stop(run_small(loop, 64)).reason, Stop::budget) << loop;
+  }
+}
+
 TEST(Machine, AnUnknownInstructionStopsOnlyAKernelThatReachesIt) {
   for (const std::string mnemonic :
        {"frobnicate.b32", "add.quickly.u32", "add.b128", "vadd4.u32"}) {

@@ -50,7 +50,8 @@ cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
 }
 
 cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
-  return api(__func__, [&](Call& call) { call.give(id, stream_of(call, stream).index + 1); });
+  return api(__func__,
+             [&](Call& call) { call.give(id, stream_id(call, stream_of(call, stream))); });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t handle) {

@@ -63,18 +63,24 @@ bool is_one_chain(const Executable& executable) {
   return std::ranges::adjacent_find(executable.order, are_unordered) == executable.order.end();
 }
 
+// The streams that one launch runs its nodes in.
+struct Branches {
+  Stream& launched_in;
+  std::size_t first_untried = 0;  // Into System::graph_branches. Busy ones are not tried again.
+};
+
 // A stream whose work is all over by `start`, so that using it orders nothing more.
-Stream& idle_stream(System& system, Stream& launched_in, int device, const Moment& start) {
-  const auto is_idle = [&](const Stream* stream) {
-    const events::StreamClock& own = stream->last.finished;
-    return stream->device == device &&
-           (own.size() <= stream->index || own[stream->index] == 0 ||
-            events::has_finished(start.finished, stream->index, own[stream->index]));
+Stream& idle_stream(System& system, Branches& branches, int device, const Moment& start) {
+  const auto is_idle = [&](const Stream& stream) {
+    return stream.device == device &&
+           events::has_finished(start.finished, stream.index, stream.last.finished[stream.index]);
   };
-  if (is_idle(&launched_in)) return launched_in;
-  const auto found = std::ranges::find_if(system.graph_branches, is_idle);
-  if (found != system.graph_branches.end()) return **found;
-  return *system.graph_branches.emplace_back(&system.timeline.add_stream(device, false, 0));
+  if (is_idle(branches.launched_in)) return branches.launched_in;
+  std::vector<Stream*>& all = system.graph_branches;
+  for (std::size_t& next = branches.first_untried; next < all.size(); ++next) {
+    if (is_idle(*all[next])) return *all[next];
+  }
+  return *all.emplace_back(&system.timeline.add_stream(device, false, 0));
 }
 
 Moment run_nodes(Call& call, const Executable& executable, Stream& launched_in, const Moment& fork);
@@ -103,11 +109,11 @@ Moment run_conditional(Call& call, const Node& node, Stream& launched_in, Moment
 }
 
 // Returns the moment at which the node is done.
-Moment run_node(Call& call, const Node& node, Stream& launched_in, Moment start) {
+Moment run_node(Call& call, const Node& node, Branches& branches, Moment start) {
   if (node.type == NodeType::child)
-    return run_nodes(call, *node.instantiated_bodies.front(), launched_in, start);
+    return run_nodes(call, *node.instantiated_bodies.front(), branches.launched_in, start);
   if (node.type == NodeType::conditional)
-    return run_conditional(call, node, launched_in, std::move(start));
+    return run_conditional(call, node, branches.launched_in, std::move(start));
   if (node.type == NodeType::event_record) {
     Event& event = event_of(call, node.event);
     event.recorded = start;
@@ -118,8 +124,8 @@ Moment run_node(Call& call, const Node& node, Stream& launched_in, Moment start)
   if (!node.job.run || !node.is_enabled || call.system.contexts[node.device].fault != Error::none)
     return start;
   require_memory_of(call, node.job);
-  Stream& stream = idle_stream(call.system, launched_in, node.device, start);
-  stream.last.advance_to(start);
+  Stream& stream = idle_stream(call.system, branches, node.device, start);
+  call.system.timeline.order_after(stream, start);
   call.system.timeline.submit(stream, node.job);
   return stream.last;
 }
@@ -127,12 +133,13 @@ Moment run_node(Call& call, const Node& node, Stream& launched_in, Moment start)
 Moment run_nodes(Call& call, const Executable& executable, Stream& launched_in,
                  const Moment& fork) {
   Moment join = fork;
+  Branches branches{launched_in};
   std::vector<Moment> done(executable.order.size());
   for (const std::size_t index : executable.order) {
     const Node& node = executable.graph.nodes[index];
     Moment start = fork;
     for (const std::size_t earlier : node.after) start.advance_to(done[earlier]);
-    done[index] = run_node(call, node, launched_in, std::move(start));
+    done[index] = run_node(call, node, branches, std::move(start));
     join.advance_to(done[index]);
   }
   return join;
@@ -258,7 +265,7 @@ void launch_graph(Call& call, Handle handle, Stream& stream) {
   fork.advance_to(executable.last_launch.value_or(Moment{}));
   reset_conditions(executable);
   Moment join = run_nodes(call, executable, stream, fork);
-  stream.last.advance_to(join);
+  system.timeline.order_after(stream, join);
   executable.last_launch = std::move(join);
 }
 

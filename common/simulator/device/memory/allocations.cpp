@@ -13,12 +13,11 @@ namespace {
 // cudaFree does not wait for users of stream-ordered memory, so any that are unfinished race with
 // it.
 void free_without_waiting(Call& call, machine::Allocation& allocation) {
-  events::Work work{.name = call.name(),
-                    .place = call.place(),
-                    .clock = call.system.timeline.known_to_host(),
-                    .role = events::Work::frees,
-                    .subject = &allocation.buffer};
-  if (work.clock.empty()) work.clock = {0};
+  const events::Work work{.name = call.name(),
+                          .place = call.place(),
+                          .clock = call.system.timeline.known_to_host(),
+                          .role = events::Work::frees,
+                          .subject = &allocation.buffer};
   call.system.environment.audience.announce(&events::Listener::on_work_start, work);
   call.system.environment.audience.announce(&events::Listener::on_work_end);
   call.system.free(allocation, call.place());
@@ -34,7 +33,7 @@ machine::Allocation& allocate(Call& call, events::BufferKind kind, std::uint64_t
 machine::Allocation& allocate_on(Call& call, int device, events::BufferKind kind,
                                  std::uint64_t bytes) {
   const std::uint64_t room =
-      kind == events::BufferKind::pinned ? std::uint64_t{1} << 40 : free_bytes(call, device);
+      kind == events::BufferKind::pinned ? machine::physical_bytes() : free_bytes(call, device);
   if (bytes > room) {
     call.require(false, fmt::format("it asks for {} bytes, and {} are free", bytes, room),
                  Error::memory_allocation);
@@ -130,10 +129,8 @@ void free_memory(Call& call, const void* pointer, bool is_pinned) {
 void register_host_memory(Call& call, void* pointer, std::uint64_t bytes) {
   call.require(pointer != nullptr && bytes != 0, "the range is empty");
   const std::uint64_t begin = address_of(pointer);
-  for (const machine::Allocation* other : call.system.memory().live()) {
-    call.require(begin + bytes <= other->claim_begin || begin >= other->claim_end,
-                 "CUDA already knows part of the range", Error::host_memory_already_registered);
-  }
+  call.require(!call.system.memory().claims_any_of(begin, begin + bytes),
+               "CUDA already knows part of the range", Error::host_memory_already_registered);
   call.system.origins[&call.system.memory().borrow(pointer, bytes, call.place())] = {
       call.thread.context, call.is_from_driver()};
 }

@@ -252,11 +252,11 @@ void copy_between_devices(Call& call, CopyEnd to, int to_device, CopyEnd from, i
   Stream& own = stream_of(call, nullptr);
   for (const int device : {to_device, from_device}) {
     call.require_device(device);
-    own.last.advance_to(timeline.end_of_device(device));
+    timeline.order_after(own, timeline.end_of_device(device));
   }
   copy(call, to, from, size, Direction::device_to_device, {});
   for (const int device : {to_device, from_device})
-    timeline.default_stream(device).last.advance_to(own.last);
+    timeline.order_after(timeline.default_stream(device), own.last);
 }
 
 CopyEnd in_array(Call& call, const void* array, Position position, CopySize size) {

@@ -18,20 +18,24 @@ bool is_reading_heap_header(const events::Buffer& buffer, const HostFault& fault
 
 Remedy remedy_host_fault(System& system, const HostFault& fault,
                          const std::function<const events::Place*()>& place) {
-  const machine::Allocation* allocation = system.memory().holding(fault.address);
-  if (!system.page_guard.protects(fault.address)) {
+  // A load may reach past a buffer's end, into the rest of its last page.
+  const machine::Allocation* allocation = system.memory().nearest(fault.address);
+  if (!allocation || allocation->is_freed || fault.address < allocation->buffer.address)
+    return Remedy::none;
+  // The simulator itself may fault, in a call that has changed the claims.
+  if (system.stream_races.claims().has_changes()) system.guard_pages();
+  if (!system.page_guard.protects(*allocation, fault.address)) {
     // Another thread may have lifted the protection in the meantime.
-    const bool is_open =
-        allocation && allocation->buffer.is_host_visible() && !allocation->is_borrowed;
+    const bool is_open = system.memory().holding(fault.address) &&
+                         allocation->buffer.is_host_visible() && !allocation->is_borrowed;
     return is_open ? Remedy::retry : Remedy::none;
   }
-  if (allocation && system.stream_races.check_host_access(
-                        allocation->buffer, fault.address - allocation->buffer.address,
-                        fault.writes, system.timeline.known_to_host(), place)) {
+  if (system.stream_races.check_host_access(
+          allocation->buffer, fault.address - allocation->buffer.address, fault.writes, place)) {
     system.guard_pages();
     return Remedy::retry;
   }
-  PageGuard::open_page(fault.address);
+  system.page_guard.open_page(fault.address);
   return Remedy::step_over;
 }
 

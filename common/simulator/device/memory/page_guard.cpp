@@ -4,62 +4,82 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace warpwise::device {
 namespace {
 
-std::uint64_t page_size() { return static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE)); }
-std::uint64_t page_of(std::uint64_t address) { return address / page_size() * page_size(); }
+using checks::ByteRange;
 
-void allow(std::uint64_t begin, std::uint64_t end, int access) {
-  mprotect(reinterpret_cast<void*>(begin), end - begin, access);
+ByteRange whole_pages(ByteRange range) {
+  static const auto kPage = static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+  return {range.begin / kPage * kPage, (range.end + kPage - 1) / kPage * kPage};
+}
+
+void allow(ByteRange pages, int access) {
+  mprotect(reinterpret_cast<void*>(pages.begin), pages.end - pages.begin, access);
+}
+
+// Registered memory shares its pages with other data, and has no second view for the simulator.
+bool can_be_guarded(const machine::Allocation& allocation) {
+  return allocation.buffer.is_host_visible() && !allocation.is_borrowed;
 }
 
 }  // namespace
 
-void PageGuard::lift() {
-  for (const Protected& pages : protected_) {
-    if (memory_.holding(pages.begin)) allow(pages.begin, pages.end, PROT_READ | PROT_WRITE);
+const checks::Claims::Claim* PageGuard::guarded(const events::Buffer& buffer, checks::Use use,
+                                                ByteRange pages) const {
+  return claims_.find(buffer, use, {pages.begin - buffer.address, pages.end - buffer.address},
+                      &checks::Claims::Claim::is_guarded);
+}
+
+// Atomics protect nothing: flags are there to be polled.
+void PageGuard::update(const events::Buffer& buffer, ByteRange pages) const {
+  for (std::vector<ByteRange> left = {pages}; !left.empty();) {
+    const ByteRange part = left.back();
+    left.pop_back();
+    const auto* written = guarded(buffer, checks::Use::write, part);
+    const auto* claim = written ? written : guarded(buffer, checks::Use::read, part);
+    if (!claim) {
+      allow(part, PROT_READ | PROT_WRITE);
+      continue;
+    }
+    const ByteRange used = whole_pages({std::max(part.begin, buffer.address + claim->range.begin),
+                                        std::min(part.end, buffer.address + claim->range.end)});
+    allow(used, written ? PROT_NONE : PROT_READ);
+    if (part.begin < used.begin) left.push_back({part.begin, used.begin});
+    if (used.end < part.end) left.push_back({used.end, part.end});
   }
-  protected_.clear();
+}
+
+void PageGuard::update(std::vector<ByteRange> addresses) const {
+  std::ranges::sort(addresses, {}, &ByteRange::begin);
+  for (auto next = addresses.begin(); next != addresses.end();) {
+    const machine::Allocation* allocation = memory_.holding(next->begin);
+    ByteRange pages = whole_pages(*next++);
+    if (!allocation || !can_be_guarded(*allocation)) continue;
+    for (; next != addresses.end() && next->begin <= pages.end; ++next)
+      pages.end = std::max(pages.end, whole_pages(*next).end);
+    update(allocation->buffer, pages);
+  }
 }
 
 void PageGuard::refresh(const events::StreamClock& finished) {
-  lift();
-  for (const auto& [buffer, range, is_written] : races_.in_flight(finished)) {
-    // Registered memory shares its pages with other data, and has no second view for the simulator.
-    if (memory_.nearest(buffer->address)->is_borrowed) continue;
-    const Protected pages{page_of(buffer->address + range.begin),
-                          page_of(buffer->address + range.end - 1) + page_size(),
-                          is_written ? PROT_NONE : PROT_READ};
-    Protected* last = protected_.empty() ? nullptr : &protected_.back();
-    if (last && last->allowed == pages.allowed && pages.begin >= last->begin &&
-        pages.begin <= last->end) {
-      last->end = std::max(last->end, pages.end);
-    } else {
-      protected_.push_back(pages);
-    }
-  }
-  reapply();
+  claims_.stop_guarding(finished);
+  update(claims_.take_changes());
+  close_pages();
 }
 
-void PageGuard::reapply() const {
-  // Where a page is both read and written, the stricter protection comes last.
-  for (const int allowed : {PROT_READ, PROT_NONE}) {
-    for (const Protected& pages : protected_) {
-      if (pages.allowed == allowed) allow(pages.begin, pages.end, allowed);
-    }
-  }
-}
-
-bool PageGuard::protects(std::uint64_t address) const {
-  return std::ranges::any_of(protected_, [&](const Protected& pages) {
-    return address >= pages.begin && address < pages.end;
-  });
+bool PageGuard::protects(const machine::Allocation& allocation, std::uint64_t address) const {
+  const ByteRange page = whole_pages({address, address + 1});
+  return can_be_guarded(allocation) && (guarded(allocation.buffer, checks::Use::write, page) ||
+                                        guarded(allocation.buffer, checks::Use::read, page));
 }
 
 void PageGuard::open_page(std::uint64_t address) {
-  allow(page_of(address), page_of(address) + page_size(), PROT_READ | PROT_WRITE);
+  allow(opened_.emplace_back(whole_pages({address, address + 1})), PROT_READ | PROT_WRITE);
 }
+
+void PageGuard::close_pages() { update(std::exchange(opened_, {})); }
 
 }  // namespace warpwise::device

@@ -5,36 +5,34 @@
 
 #include <vector>
 
-#include "simulator/checks/stream_races.hpp"
+#include "simulator/checks/claims.hpp"
 #include "simulator/machine/memory/memory.hpp"
 
 namespace warpwise::device {
 
 class PageGuard {
  public:
-  PageGuard(checks::StreamRaceCheck& races, machine::Memory& memory)
-      : races_(races), memory_(memory) {}
+  PageGuard(checks::Claims& claims, machine::Memory& memory) : claims_(claims), memory_(memory) {}
 
   /// Brings the protection up to date for a host that knows of `finished`.
   void refresh(const events::StreamClock& finished);
-  /// Lifts all protection.
-  void lift();
 
-  bool protects(std::uint64_t address) const;
+  bool protects(const machine::Allocation& allocation, std::uint64_t address) const;
   /// Opens one page for an access that is beside the bytes in flight, not on them.
-  static void open_page(std::uint64_t address);
+  void open_page(std::uint64_t address);
   /// Closes such pages again.
-  void reapply() const;
+  void close_pages();
 
  private:
-  struct Protected {
-    std::uint64_t begin, end;
-    int allowed;
-  };
+  const checks::Claims::Claim* guarded(const events::Buffer& buffer, checks::Use use,
+                                       checks::ByteRange pages) const;
+  /// Gives each page under the addresses the protection that its claims call for.
+  void update(std::vector<checks::ByteRange> addresses) const;
+  void update(const events::Buffer& buffer, checks::ByteRange pages) const;
 
-  checks::StreamRaceCheck& races_;
+  checks::Claims& claims_;
   machine::Memory& memory_;
-  std::vector<Protected> protected_;
+  std::vector<checks::ByteRange> opened_;
 };
 
 }  // namespace warpwise::device

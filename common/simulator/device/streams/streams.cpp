@@ -39,7 +39,15 @@ Handle create_stream(Call& call, bool blocks, int priority) {
 void destroy_stream(Call& call, Handle handle) {
   call.require(stream_of(call, handle).number != 0, "the default stream cannot be destroyed",
                Error::invalid_resource_handle);
+  // A capture knows its streams by their address.
+  if (Stream& stream = stream_of(call, handle);
+      call.system.streams.find(handle) && !capture_of(call, stream))
+    call.system.timeline.retire(stream);
   call.system.streams.remove(handle);
+}
+
+std::uint64_t stream_id(const Call& call, const Stream& stream) {
+  return stream.number == 0 ? stream.device + 1 : call.system.settings.devices + stream.number;
 }
 
 void submit(Call& call, Stream& stream, Job job) {

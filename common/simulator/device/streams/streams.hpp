@@ -14,6 +14,8 @@ inline constexpr int kHighestStreamPriority = -5;
 Stream& stream_of(Call& call, Handle handle);
 Handle create_stream(Call& call, bool blocks, int priority);
 void destroy_stream(Call& call, Handle handle);
+/// A number that no other stream has, or had.
+std::uint64_t stream_id(const Call& call, const Stream& stream);
 
 /// Issues `job` from this call, unless a kernel has failed on the device. A capture only keeps it.
 void submit(Call& call, Stream& stream, Job job);

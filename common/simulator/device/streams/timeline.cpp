@@ -26,43 +26,54 @@ std::string describe_job(const Job& job, const Stream& stream, bool names_device
 }  // namespace
 
 void Moment::advance_to(const Moment& other) {
-  if (finished.size() < other.finished.size()) finished.resize(other.finished.size());
-  for (std::size_t i = 0; i < other.finished.size(); ++i)
-    finished[i] = std::max(finished[i], other.finished[i]);
+  finished.advance_to(other.finished);
   time = std::max(time, other.time);
 }
 
 Timeline::Timeline(const cards::Profile& profile, int devices, const events::Audience& audience,
                    Host& recorder)
-    : profile_(profile), audience_(audience), recorder_(recorder), engine_free_at_(devices) {
+    : profile_(profile),
+      audience_(audience),
+      recorder_(recorder),
+      engine_free_at_(devices),
+      ends_(devices) {
   for (int device = 0; device < devices; ++device)
     streams_.push_back({.index = streams_.size(), .device = device});
 }
 
 Stream& Timeline::add_stream(int device, bool blocks, int priority) {
-  const auto number = static_cast<int>(streams_.size() - engine_free_at_.size() + 1);
-  streams_.push_back({streams_.size(), number, device, blocks, priority});
-  return streams_.back();
+  Stream fresh{streams_.size(), ++streams_created_, device, blocks, priority};
+  if (retired_.empty()) return streams_.emplace_back(fresh);
+  Stream& old = *retired_.front();
+  retired_.pop_front();
+  if (!is_known_to_host(old.last)) {
+    retired_.push_back(&old);
+    return streams_.emplace_back(fresh);
+  }
+  // It counts its work on from where the old stream stopped.
+  fresh.index = old.index;
+  fresh.last.finished = old.last.finished;
+  return old = fresh;
+}
+
+void Timeline::order_after(Stream& stream, const Moment& moment) {
+  stream.last.advance_to(moment);
+  Ends& ends = ends_[stream.device];
+  (stream.blocks ? ends.blocking : ends.non_blocking).advance_to(stream.last);
 }
 
 Moment Timeline::end_of(const Stream& stream) const {
+  if (stream.number == 0) return ends_[stream.device].blocking;
   Moment end = stream.last;
-  if (stream.number != 0) {
-    if (stream.blocks) end.advance_to(streams_[stream.device].last);
-    return end;
-  }
-  for (const Stream& other : streams_) {
-    if (other.device == stream.device && other.blocks) end.advance_to(other.last);
-  }
+  if (stream.blocks) end.advance_to(streams_[stream.device].last);
   return end;
 }
 
-Moment Timeline::end_of_device(int device) const {
-  Moment end;
-  for (const Stream& stream : streams_) {
-    if (stream.device == device) end.advance_to(stream.last);
-  }
-  return end;
+Moment Timeline::end_of_device(int device) {
+  Ends& ends = ends_[device];
+  ends.all.advance_to(ends.blocking);
+  ends.all.advance_to(ends.non_blocking);
+  return ends.all;
 }
 
 unsigned Timeline::engines_for(const Job& job) const {
@@ -83,9 +94,9 @@ void Timeline::record_span(report::Span span, const events::Place* place) {
 
 void Timeline::submit(Stream& stream, const Job& job) {
   Moment moment = end_of(stream);
-  moment.advance_to(host_);
-  moment.finished.resize(std::max(moment.finished.size(), stream.index + 1));
-  ++moment.finished[stream.index];
+  // The checks have forgotten what the host has waited for, so the clock need not count it.
+  moment.time = std::max(moment.time, host_.time);
+  moment.finished.tick(stream.index);
   std::array<double, kEngines>& free_at = engine_free_at_[stream.device];
   const unsigned engines = engines_for(job);
   for (const int engine : events::Lanes{engines})
@@ -97,10 +108,8 @@ void Timeline::submit(Stream& stream, const Job& job) {
         &events::Listener::on_work_start,
         events::Work{describe_job(job, stream, engine_free_at_.size() > 1), job.place, stream.index,
                      streams_.size() > 1, moment.finished, job.role, job.subject, job.is_in_graph});
-    if (job.activity == Activity::host_function) in_host_function_ = &moment.finished;
+    if (job.activity == Activity::host_function) told_.advance_to(moment.finished);
     moment.time += job.run(stream);
-    in_host_function_ = nullptr;
-    if (job.activity == Activity::host_function) told_.advance_to(moment);
     audience_.announce(&events::Listener::on_work_end);
   }
   if (job.afterwards) job.afterwards();
@@ -118,21 +127,13 @@ void Timeline::submit(Stream& stream, const Job& job) {
                  job.bytes,
                  job.pageable},
                 job.place);
-  stream.last = std::move(moment);
-}
-
-bool Timeline::is_known_to_host(const Moment& moment) const {
-  for (std::size_t stream = 0; stream < moment.finished.size(); ++stream) {
-    const std::uint64_t number = moment.finished[stream];
-    if (number != 0 && !events::has_finished(host_.finished, stream, number)) return false;
-  }
-  return true;
+  order_after(stream, moment);
 }
 
 void Timeline::wait(const Moment& moment) {
   if (is_known_to_host(moment)) return;
   host_.advance_to(moment);
-  told_.advance_to(moment);
+  told_.advance_to(moment.finished);
   audience_.announce(&events::Listener::on_host_wait, host_.finished);
 }
 

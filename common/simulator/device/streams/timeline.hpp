@@ -34,12 +34,12 @@ struct StreamHints {
 };
 
 struct Stream {
-  std::size_t index = 0;  ///< Into a StreamClock.
+  std::size_t index = 0;  ///< Into a StreamClock. A later stream may take it over.
   int number = 0;         ///< 0 for a device's default stream.
   int device = 0;
   bool blocks = true;  ///< Waits for the default stream, and makes it wait.
   int priority = 0;
-  Moment last;  ///< When its latest work is done.
+  Moment last;  ///< When its latest work is done. Only the timeline changes it.
   StreamHints hints;
 };
 
@@ -68,19 +68,23 @@ class Timeline {
 
   Stream& default_stream(int device) { return streams_[device]; }
   Stream& add_stream(int device, bool blocks, int priority);
+  /// The program is done with `stream`. Its place is used again once the host has waited for it.
+  void retire(Stream& stream) { retired_.push_back(&stream); }
 
   /// Runs `job` after the stream's earlier work.
   void submit(Stream& stream, const Job& job);
+  /// Makes the stream's later work wait for `moment`.
+  void order_after(Stream& stream, const Moment& moment);
   /// The point that work issued to `stream` now would have to wait for.
   Moment end_of(const Stream& stream) const;
-  Moment end_of_device(int device) const;
+  Moment end_of_device(int device);
 
   const Moment& host() const { return host_; }
-  /// What the code that is running on the host knows to be finished: more, in a host function.
-  const events::StreamClock& known_to_host() const {
-    return in_host_function_ ? *in_host_function_ : told_.finished;
+  /// What the code that is running on the host may know to be finished.
+  const events::StreamClock& known_to_host() const { return told_; }
+  bool is_known_to_host(const Moment& moment) const {
+    return host_.finished.includes(moment.finished);
   }
-  bool is_known_to_host(const Moment& moment) const;
   void spend(double microseconds) { host_.time += microseconds; }
   /// The host waits until `moment`. `span` says why; its times are filled in.
   void wait(const Moment& moment, report::Span span, const events::Place* place);
@@ -92,6 +96,12 @@ class Timeline {
  private:
   enum Engine { kCompute, kUpload, kDownload, kEngines };
 
+  /// When a device's work is done, kept up to date so that no call has to look at every stream.
+  struct Ends {
+    Moment blocking, non_blocking;
+    Moment all;  ///< As of the last time that it was asked for.
+  };
+
   /// The engines that `job` occupies, as bits.
   unsigned engines_for(const Job& job) const;
   void record_span(report::Span span, const events::Place* place);
@@ -100,11 +110,13 @@ class Timeline {
   const events::Audience& audience_;
   Host& recorder_;
   std::deque<Stream> streams_;
+  std::deque<Stream*> retired_;
+  int streams_created_ = 0;
   std::vector<std::array<double, kEngines>> engine_free_at_;
+  std::vector<Ends> ends_;
   Moment host_;
   /// The same, and the work before any host function: that may have told a thread, unseen by us.
-  Moment told_;
-  const events::StreamClock* in_host_function_ = nullptr;
+  events::StreamClock told_;
 };
 
 }  // namespace warpwise::device

@@ -1,6 +1,7 @@
 #include "simulator/machine/execution/grid.hpp"
 
 #include <memory>
+#include <new>
 
 #include "simulator/machine/execution/block.hpp"
 #include "simulator/machine/memory/addresses.hpp"
@@ -34,10 +35,11 @@ u32 Grid::remember(const events::Origin& origin) {
 }
 
 void Grid::run() {
+  constexpr u64 kInstructionsPerPulse = 1 << 14;
   const u64 count = launch.start.grid.count();
   std::vector<std::unique_ptr<Block>> slots;
   std::vector<Block*> resident, idle;
-  u64 next = 0;
+  u64 next = 0, next_pulse = 0;
   for (std::size_t turn = 0; next < count || !resident.empty();) {
     if (resident.empty() || (next < count && resident.size() < launch.resident_blocks &&
                              resident.back()->is_polling())) {
@@ -53,12 +55,16 @@ void Grid::run() {
     }
     turn %= resident.size();
     if (resident[turn]->run()) {
-      at_last_finish_ = instructions + charged_;
+      at_last_finish_ = at_last_renewal_ = steps();
+      loop_watch.forget();
       idle.push_back(resident[turn]);
       resident.erase(resident.begin() + static_cast<std::ptrdiff_t>(turn));
     } else {
       ++turn;
     }
+    if (instructions < next_pulse) continue;
+    next_pulse = instructions + kInstructionsPerPulse;
+    environment.pulse(next - resident.size());
   }
 }
 
@@ -71,6 +77,11 @@ Outcome run(Environment& environment, const Launch& launch) {
     grid.run();
   } catch (const KernelStopped& stopped) {
     outcome.ending = stopped.ending;
+  } catch (const std::bad_alloc&) {
+    // The listeners give back their memory, and pass on what they have found.
+    environment.running = nullptr;
+    environment.audience.announce(&events::Listener::on_kernel_end, grid.instructions);
+    throw;
   }
   environment.running = nullptr;
   environment.cycles += grid.instructions;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "simulator/machine/execution/launch.hpp"
+#include "simulator/machine/execution/loop_watch.hpp"
 
 namespace warpwise::machine {
 
@@ -29,9 +30,13 @@ class Grid {
   }
   /// Spends further steps of the budget on an instruction that is simulated lane by lane.
   void charge(u64 extra) { charged_ += extra; }
-  bool is_over_budget() const {
-    return instructions + charged_ - at_last_finish_ > environment.limits.budget;
+  bool is_over_budget() const { return steps() - at_last_renewal_ > environment.limits.budget; }
+  /// Watching costs time, so it begins only when no block has finished for half of the budget.
+  bool watches_loops() const {
+    return steps() - at_last_finish_ > environment.limits.budget / 2 &&
+           environment.limits.spares_counting_loops;
   }
+  void renew_budget() { at_last_renewal_ = steps(); }
 
   Environment& environment;
   const Launch& launch;
@@ -40,13 +45,16 @@ class Grid {
   u64 instructions = 0, thread_instructions = 0, longest_warp_instructions = 0;
   events::Buffer parameter_buffer, dynamic_shared;
   Storage parameters;
+  LoopWatch loop_watch;
 
  private:
+  u64 steps() const { return instructions + charged_; }
+
   std::vector<std::uint8_t> parameter_bytes_;
   std::vector<events::Origin> origins_;
   std::map<std::tuple<const events::Place*, const events::Buffer*, bool>, u32> origin_numbers_;
   u64 charged_ = 0;
-  u64 at_last_finish_ = 0;
+  u64 at_last_finish_ = 0, at_last_renewal_ = 0;
 };
 
 }  // namespace warpwise::machine

@@ -31,6 +31,8 @@ struct Environment {
   std::function<std::string(u64)> variable_behind = [](u64) { return std::string(); };
   /// Whether a source file is the user's own, and so worth naming in a message.
   std::function<bool(const std::string&)> is_users_file = [](const std::string&) { return true; };
+  /// Called every few milliseconds while a kernel runs, with the blocks that have finished.
+  std::function<void(u64)> pulse = [](u64) {};
   std::string printed;  ///< Output of `printf` that the host has not shown yet.
   u64 printed_bytes = 0;
   u64 cycles = 0;  ///< What `clock64()` reads.

@@ -158,8 +158,14 @@ inline void Warp::run_vectorised(const Op& op, LaneMask lanes) {
   }
 }
 
-// Runs the selected path until it splits, waits, calls, returns or gives way.
-void Warp::execute() {
+bool Warp::shows_progress(const Op& op, LaneMask lanes) {
+  const int lane = first_lane(lanes);
+  const u64 thread = static_cast<u64>(block_.slot()) << 32 | (index_ * kWarpSize + lane);
+  return grid_.loop_watch.sees_progress(op, thread, get(op.in[0], lane), get(op.in[1], lane));
+}
+
+template <bool WatchesLoops>
+void Warp::execute_ops() {
   Path& path = *path_;
   const Op* const ops = path.frame->routine->ops.data();
   const Op* const join =
@@ -172,6 +178,8 @@ void Warp::execute() {
     ++instructions;
     const LaneMask lanes = op.guard.slot == 0 ? all : guarded_lanes(op, all);
     if (lanes == 0) continue;
+    if (WatchesLoops && LoopWatch::compares_integers(op) && shows_progress(op, lanes))
+      grid_.renew_budget();
     if (op.kind == Op::vectorised) {
       run_vectorised(op, lanes);
     } else if (op.kind == Op::ordinary) {
@@ -192,6 +200,8 @@ void Warp::execute() {
   path.next = join;
   path.state = Path::joining;
 }
+
+void Warp::execute() { grid_.watches_loops() ? execute_ops<true>() : execute_ops<false>(); }
 
 void Warp::give_way(const Op& op) {
   grid_.environment.running = at(op).place;

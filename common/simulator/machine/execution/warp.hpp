@@ -149,7 +149,12 @@ class Warp {
 
  private:
   void select(Path& path);
+  /// Runs the selected path until it splits, waits, calls, returns or gives way.
   void execute();
+  template <bool WatchesLoops>
+  void execute_ops();
+  /// True if the comparison `op` shows that a loop nears its end.
+  bool shows_progress(const Op& op, LaneMask lanes);
   [[gnu::always_inline]] inline void run_vectorised(const Op& op, LaneMask lanes);
   LaneMask guarded_lanes(const Op& op, LaneMask lanes);
   Path& part(LaneMask others, const Op* meeting);

@@ -162,6 +162,12 @@ bool Memory::is_reserved(std::uint64_t address) const {
       arenas_, [&](const Arena& arena) { return address >= arena.begin && address < arena.end; });
 }
 
+bool Memory::claims_any_of(std::uint64_t begin, std::uint64_t end) const {
+  if (const Allocation* first = search(begin); first && !first->is_freed) return true;
+  return std::any_of(by_claim_.lower_bound(begin), by_claim_.lower_bound(std::max(begin, end)),
+                     [](const auto& entry) { return !entry.second->is_freed; });
+}
+
 std::vector<Allocation*> Memory::live() const {
   std::vector<Allocation*> allocations;
   for (const auto& [claim, allocation] : by_claim_) {
@@ -173,6 +179,10 @@ std::vector<Allocation*> Memory::live() const {
 bool is_mapped_on_host(std::uint64_t address) {
   const auto page = static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
   return msync(as_pointer(address / page * page), 1, MS_ASYNC) == 0;
+}
+
+std::uint64_t physical_bytes() {
+  return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
 }
 
 }  // namespace warpwise::machine

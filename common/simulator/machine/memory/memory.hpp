@@ -58,6 +58,9 @@ class Memory {
   /// Whether `address` lies in the range set aside for devices.
   bool is_reserved(std::uint64_t address) const;
 
+  /// Whether a live allocation claims any address of the range.
+  bool claims_any_of(std::uint64_t begin, std::uint64_t end) const;
+
   std::vector<Allocation*> live() const;
   std::uint64_t bytes_in_use(int device) { return bytes_in_use_[device]; }
   bool tracks_writes() const { return tracks_writes_; }
@@ -83,5 +86,8 @@ class Memory {
 
 /// Whether the host has a page at `address`.
 bool is_mapped_on_host(std::uint64_t address);
+
+/// The size of this machine's memory.
+std::uint64_t physical_bytes();
 
 }  // namespace warpwise::machine
