@@ -58,6 +58,8 @@ void write_jump(std::uintptr_t from, std::uintptr_t to) {
 }
 
 void redirect_runtime_of(const link_map& object) {
+  // Unlike NVIDIA's other libraries it is not stripped, but its kernels cannot be simulated either.
+  if (std::strstr(object.l_name, "/libnccl.so")) return;
   const ElfFile file(path_of(object));
   if (!has_own_runtime(file)) return;
   const ElfFile replacements(simulator->l_name);
