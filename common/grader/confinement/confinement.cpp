@@ -188,7 +188,8 @@ std::vector<std::string> Confinement::confine_command(const ConfinedRun& run) co
     }
   }
   for (const std::string& entry : {"TMPDIR=" + folder, "HOME=" + folder}) add("--set", entry);
-  add("--set", "OPENBLAS_NUM_THREADS=1");  // It would start a thread for each core.
+  // Each would start a thread for each core.
+  for (const char* entry : {"OPENBLAS_NUM_THREADS=1", "WARPWISE_THREADS=1"}) add("--set", entry);
   if (!bubblewrap_) {
     for (const auto& paths : {view_.shown, run.shown, {"/proc", "/dev/urandom", "/dev/zero"}}) {
       for (const fs::path& path : paths) add("--read", path.string());

@@ -28,6 +28,7 @@ void FindingLog::on_kernel_end(std::uint64_t /*warp_instructions*/) {
 }
 
 void FindingLog::add(Draft draft) {
+  if (!sink_) throw events::OutOfTurn();
   if (in_kernel_ && !kernel_.has_lines) {
     draft.message += "\nTo see the kernel's line here, compile it with -lineinfo.";
   }

@@ -29,11 +29,13 @@ struct Draft {
 /// that merely follows from another is dropped. A line is never reported twice for one kind.
 class FindingLog : public events::Listener {
  public:
+  /// The log of a Deputy has no `sink`. It throws events::OutOfTurn instead of taking a finding.
   explicit FindingLog(RecordSink sink) : sink_(std::move(sink)) {}
 
   /// True once for each combination in a kernel. Ask before wording a finding that may be frequent.
   /// `variety` is a string literal that no other check uses.
   bool is_first(std::string_view variety, const void* place, const void* other = nullptr) {
+    if (!sink_) throw events::OutOfTurn();
     return seen_in_kernel_.emplace(place, other, variety).second;
   }
   void add(Draft draft);

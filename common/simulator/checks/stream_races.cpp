@@ -45,7 +45,7 @@ void StreamRaceCheck::on_work_start(const events::Work& work) {
 void StreamRaceCheck::touch(const events::Buffer& buffer, Use use, const events::Place* place,
                             events::LaneMask lanes, const events::Offsets& offsets,
                             std::uint64_t bytes) {
-  if (!work_.has_company && !buffer.is_host_visible() && !buffer.is_stream_ordered) return;
+  if (!is_exposed(buffer)) return;
   Footprint& footprint = current_[{&buffer, use, place}];
   std::vector<ByteRange>& ranges = footprint.ranges;
   if (const events::Pattern* pattern = offsets.pattern; pattern && pattern->widest_step <= bytes) {

@@ -22,6 +22,7 @@ class StreamRaceCheck : public events::Listener {
                          const std::function<const events::Place*()>& place);
 
   bool wants_accesses() const override { return true; }
+  bool wants_loads_of(const events::Buffer& buffer) const override { return is_exposed(buffer); }
   void on_work_start(const events::Work& work) override;
   void on_access(const events::Access& access) override;
   void on_image_access(const events::ImageAccess& access) override;
@@ -38,6 +39,10 @@ class StreamRaceCheck : public events::Listener {
     std::size_t compact_at = 1024;
   };
 
+  /// Whether anything else could use `buffer` while the current work does.
+  bool is_exposed(const events::Buffer& buffer) const {
+    return work_.has_company || buffer.is_host_visible() || buffer.is_stream_ordered;
+  }
   void touch(const events::Buffer& buffer, Use use, const events::Place* place,
              events::LaneMask lanes, const events::Offsets& offsets, std::uint64_t bytes);
   /// A claim that conflicts with `use` of `ranges`, and for which `is_unfinished` holds.

@@ -16,6 +16,7 @@ class WriteMapper : public events::Listener {
 
   bool wants_accesses() const override { return true; }
   void on_kernel_start(const events::KernelStart& /*kernel*/) override { written_.clear(); }
+  bool wants_loads_of(const events::Buffer& /*buffer*/) const override { return false; }
   void on_access(const events::Access& access) override;
   void on_image_access(const events::ImageAccess& access) override;
 

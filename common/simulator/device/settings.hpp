@@ -3,6 +3,7 @@
 #pragma once
 
 #include "simulator/cards/profiles.hpp"
+#include "simulator/machine/ahead/sharing.hpp"
 #include "simulator/machine/execution/limits.hpp"
 
 namespace warpwise::device {
@@ -15,6 +16,7 @@ struct Settings {
   bool checks = true;
   bool traces_writes = false;
   machine::Limits limits;
+  machine::Sharing sharing;
 };
 
 }  // namespace warpwise::device

@@ -1,6 +1,7 @@
 #include "simulator/device/system.hpp"
 
 #include "simulator/checks/checks.hpp"
+#include "simulator/device/launches/deputy.hpp"
 
 namespace warpwise::device {
 
@@ -17,6 +18,10 @@ System::System(const Settings& chosen, Host& around, Registry& code)
       contexts(chosen.devices),
       checks_(checks::make_checks(log, chosen.checks)) {
   environment.limits = settings.limits;
+  environment.sharing = settings.sharing;
+  environment.make_deputy = [this](events::Audience& ahead) {
+    return make_deputy(ahead, counter, settings.checks);
+  };
   environment.is_users_file = [this](const std::string& path) { return host.is_users_file(path); };
   environment.pulse = [this](std::uint64_t blocks) { host.pulse(log.kernel(), blocks); };
   environment.variable_behind = [this](std::uint64_t address) {

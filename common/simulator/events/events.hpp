@@ -77,6 +77,8 @@ struct Buffer {
   bool is_shared() const {
     return kind == BufferKind::shared || kind == BufferKind::dynamic_shared;
   }
+  /// Whether each block or thread has its own.
+  bool is_private() const { return is_shared() || kind == BufferKind::local; }
   bool is_host_visible() const { return kind == BufferKind::pinned || kind == BufferKind::managed; }
 };
 
@@ -98,6 +100,17 @@ struct WarpAt {
   const Place* place = nullptr;
 };
 
+struct BlockStart {
+  WarpAt at;
+};
+
+/// Lanes of a warp meet.
+struct WarpSync {
+  WarpAt at;
+  LaneMask lanes = 0;
+  bool whole_warp = false;
+};
+
 enum class Operation : std::uint8_t { load, store, atomic };
 
 /// What an access promises about others that happen at the same time.
@@ -115,6 +128,12 @@ struct Pattern {
   PerLane<std::uint64_t> from_first{};  ///< In two's complement.
   std::int64_t lowest = 0, highest = 0;
   std::uint64_t widest_step = 0;  ///< Between addresses that have no other between them.
+  int run = 1;  ///< A power of two. In each group of so many lanes, the addresses rise evenly.
+
+  /// How many lanes in a group use adjacent bytes, if each uses `lane_bytes`.
+  int adjacent_lanes(std::uint64_t lane_bytes) const {
+    return from_first[1] == lane_bytes ? run : 1;
+  }
 };
 
 /// Each lane's offset into a buffer.

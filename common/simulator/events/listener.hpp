@@ -2,6 +2,7 @@
 /// The interface of a check, and the audience that passes each event on to all of them.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "simulator/events/repeats.hpp"
@@ -15,6 +16,10 @@ class Listener {
 
   /// Whether to call on_access(), by far the most frequent event.
   virtual bool wants_accesses() const { return false; }
+
+  /// False if further loads from a global buffer are of no interest until the kernel writes to it.
+  /// Blocks that run ahead then save the time to keep them.
+  virtual bool wants_loads_of(const Buffer& /*buffer*/) const { return true; }
 
   virtual void on_kernel_start(const KernelStart& /*kernel*/) {}
   virtual void on_kernel_end(std::uint64_t /*warp_instructions*/) {}
@@ -41,6 +46,21 @@ class Listener {
   virtual void on_free(const Buffer& /*buffer*/) {}
 };
 
+/// Thrown when a block that runs ahead of its turn meets something that must happen in turn.
+struct OutOfTurn {};
+
+/// Owns the listeners of blocks that run ahead. They hear the accesses to shared memory, which the
+/// real listeners then never hear, and they count all accesses.
+class Deputy {
+ public:
+  virtual ~Deputy() = default;
+
+  /// Forgets what it has counted.
+  virtual void start() = 0;
+  /// Adds what it has counted to the launch's counters.
+  virtual void hand_in() = 0;
+};
+
 /// Passes events to its listeners, in the order they joined.
 class Audience {
  public:
@@ -58,20 +78,45 @@ class Audience {
   /// Whether anyone but the counter listens to accesses.
   bool wants_every_access() const { return !of_accesses_.empty(); }
 
-  void announce(const Access& access, bool is_counted) const {
-    if (counter_ && !is_counted) counter_->on_access(access);
-    for (Listener* listener : of_accesses_) listener->on_access(access);
+  bool wants_loads_of(const Buffer& buffer) const {
+    return std::ranges::any_of(
+        of_accesses_, [&](const Listener* listener) { return listener->wants_loads_of(buffer); });
   }
 
-  /// For example `announce(&Listener::on_barrier, barrier)`.
+  void count(const Access& access) {
+    if (counter_) counter_->on_access(access);
+  }
+
+  /// @name The frequent events, which blocks that run ahead can keep for their turn
+  /// @{
+  void announce(const Access& access, bool is_counted) {
+    if (!is_counted) count(access);
+    for (Listener* listener : of_accesses_) listener->on_access(access);
+  }
+  void announce(const ImageAccess& access) { tell_all(&Listener::on_image_access, access); }
+  void announce(const BlockStart& start) { tell_all(&Listener::on_block_start, start.at); }
+  void announce(const Barrier& barrier) { tell_all(&Listener::on_barrier, barrier); }
+  void announce(const WarpSync& sync) {
+    tell_all(&Listener::on_warp_sync, sync.at, sync.lanes, sync.whole_warp);
+  }
+  /// @}
+
+  /// Any other event, as in `announce(&Listener::on_stop, stop)`. @throws OutOfTurn
   template <class... Parameters, class... Arguments>
-  void announce(void (Listener::*event)(Parameters...), const Arguments&... arguments) const {
-    for (Listener* listener : all_) (listener->*event)(arguments...);
+  void announce(void (Listener::*event)(Parameters...), const Arguments&... arguments) {
+    if (is_ahead) throw OutOfTurn();
+    tell_all(event, arguments...);
   }
 
   RepeatTable repeats;
+  bool is_ahead = false;  ///< Its listeners are a Deputy's.
 
  private:
+  template <class... Parameters, class... Arguments>
+  void tell_all(void (Listener::*event)(Parameters...), const Arguments&... arguments) {
+    for (Listener* listener : all_) (listener->*event)(arguments...);
+  }
+
   Listener* counter_ = nullptr;
   std::vector<Listener*> all_;
   std::vector<Listener*> of_accesses_;

@@ -1,6 +1,7 @@
 #include "simulator/process/settings.hpp"
 
 #include <fmt/format.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <charconv>
@@ -42,6 +43,14 @@ const cards::Profile* with_memory_limit(const cards::Profile& card) {
   return &limited;
 }
 
+constexpr std::uint64_t kMostThreads = 256;
+
+std::uint64_t usable_cores() {
+  cpu_set_t cores;
+  const int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  return std::min<std::uint64_t>(count, kMostThreads);
+}
+
 device::Settings read_settings() {
   const std::string_view device = setting("WARPWISE_DEVICE");
   device::Settings settings{
@@ -52,6 +61,7 @@ device::Settings read_settings() {
   settings.devices = static_cast<int>(number_setting("WARPWISE_GPUS", 1, 1, device::kMostDevices));
   settings.checks = number_setting("WARPWISE_CHECKS", 1, 0, 1) != 0;
   settings.traces_writes = number_setting("WARPWISE_TRACE", 0, 0, 1) != 0;
+  settings.sharing.threads = number_setting("WARPWISE_THREADS", usable_cores(), 1, kMostThreads);
   machine::Limits& limits = settings.limits;
   limits.budget = number_setting("WARPWISE_BUDGET", limits.budget, 1);
   limits.spares_counting_loops = setting("WARPWISE_BUDGET").empty();

@@ -11,6 +11,7 @@ namespace {
 struct Mentions {
   int first = -1, last = -1;
   bool starts_with_a_write = false;
+  int count = 0;
 };
 
 bool always_writes_first_operand(const Instruction& instruction) {
@@ -50,6 +51,7 @@ class Survey {
       Mentions& span = mentions[operand.index];
       if (span.first < 0) span = {.first = at_, .starts_with_a_write = is_written};
       span.last = at_;
+      ++span.count;
     }
     for (const Operand& item : operand.items)
       note(item, is_written && operand.kind == Operand::list);
@@ -59,6 +61,16 @@ class Survey {
 };
 
 }  // namespace
+
+std::vector<RegisterUse> register_uses(const Function& function) {
+  const Survey survey(function);
+  std::vector<RegisterUse> uses(function.registers.size(), RegisterUse::long_lived);
+  for (int reg = 0; reg < std::ssize(uses); ++reg) {
+    if (survey.is_short_lived(reg)) uses[reg] = RegisterUse::short_lived;
+    if (survey.mentions[reg].count <= 1) uses[reg] = RegisterUse::named_once;
+  }
+  return uses;
+}
 
 std::vector<int> share_registers(const Function& function) {
   const Survey survey(function);

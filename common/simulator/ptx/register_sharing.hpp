@@ -15,4 +15,13 @@ namespace warpwise::ptx {
 /// CPU's cache. Only registers that are set and used in one stretch without a label are shared.
 std::vector<int> share_registers(const Function& function);
 
+/// How a function uses a register.
+enum class RegisterUse {
+  long_lived,
+  short_lived,  ///< It is set and used in one stretch without a label.
+  named_once,   ///< So it is never set, or never read.
+};
+
+std::vector<RegisterUse> register_uses(const Function& function);
+
 }  // namespace warpwise::ptx

@@ -19,7 +19,7 @@ void add_cost(report::AccessSite& site, const RequestCost& cost, std::uint64_t t
 
 }  // namespace
 
-void LaunchCounter::on_kernel_start(const events::KernelStart& /*kernel*/) {
+void LaunchCounter::reset() {
   collect_all_repeats();  // The last kernel may have ended in an exception.
   ++launch_;
   totals_ = {};
@@ -27,12 +27,33 @@ void LaunchCounter::on_kernel_start(const events::KernelStart& /*kernel*/) {
   by_line_.clear();
 }
 
+void LaunchCounter::add_accesses_of(LaunchCounter& later) {
+  later.collect_all_repeats();
+  for (const Tally& more : later.tallies_) {
+    Tally*& tally =
+        by_line_[{more.place, more.buffer.address, more.site.operation, more.site.lane_bytes}];
+    if (!tally) {
+      tally = &tallies_.emplace_back(more);
+      continue;
+    }
+    tally->lanes += more.lanes;
+    tally->site.requests += more.site.requests;
+    tally->site.sectors += more.site.sectors;
+    tally->site.ideal_sectors += more.site.ideal_sectors;
+    tally->site.bank_conflicts += more.site.bank_conflicts;
+    if (more.worst_waste <= tally->worst_waste) continue;
+    tally->worst_waste = more.worst_waste;
+    tally->site.worst_request = more.site.worst_request;
+  }
+}
+
 LaunchCounter::Tally& LaunchCounter::tally_for(const events::Access& access) {
-  Tally*& tally = by_line_[{access.at.place, access.buffer, access.operation, access.lane_bytes}];
+  const auto operation = static_cast<report::Operation>(access.operation);
+  Tally*& tally = by_line_[{access.at.place, access.buffer->address, operation, access.lane_bytes}];
   if (!tally) {
     const report::AccessSite site{
         .space = access.buffer->is_shared() ? report::Space::shared : report::Space::global,
-        .operation = static_cast<report::Operation>(access.operation),
+        .operation = operation,
         .element_bytes =
             static_cast<int>(wording::element_size(*access.buffer, access.element_bytes)),
         .lane_bytes = access.lane_bytes};

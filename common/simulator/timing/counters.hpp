@@ -22,7 +22,11 @@ class LaunchCounter : public events::Listener {
   /// In the order they were first reached.
   std::vector<report::AccessSite> sites() const;
 
-  void on_kernel_start(const events::KernelStart& kernel) override;
+  void reset();
+  /// Counts the accesses that `later` has heard, as if they came now.
+  void add_accesses_of(LaunchCounter& later);
+
+  void on_kernel_start(const events::KernelStart& /*kernel*/) override { reset(); }
   void on_kernel_end(std::uint64_t warp_instructions) override;
   void on_access(const events::Access& access) override;
   void on_image_access(const events::ImageAccess& access) override;
@@ -63,7 +67,8 @@ class LaunchCounter : public events::Listener {
   std::uint64_t launch_ = 0;
   report::Counters totals_;
   std::deque<Tally> tallies_;
-  std::map<std::tuple<const events::Place*, const events::Buffer*, events::Operation, int>, Tally*>
+  /// By place, address of the buffer, operation and bytes of a lane.
+  std::map<std::tuple<const events::Place*, std::uint64_t, report::Operation, int>, Tally*>
       by_line_;
   std::vector<Recent> recent_;
 };

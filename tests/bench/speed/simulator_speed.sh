@@ -18,6 +18,10 @@ compare() {
 }
 compare "all checks"
 compare "no checks" --no-checks
+WARPWISE_THREADS=1 compare "all checks, one thread"
+WARPWISE_THREADS=1 compare "no checks, one thread" --no-checks
+
+"$course" sim "$here/large_add.cu"
 
 for scale in 1 10 100; do
   "$course" sim "$here/growth.cu" -- "$scale"

@@ -31,9 +31,43 @@ void for_cells(Shadow& shadow, std::uint64_t offset, int bytes, Visit visit) {
     visit(page, cell);
 }
 
-void add_reader(Shadow::Page& page, std::uint64_t cell, const Touch& read) {
+void add_reader(Shadow::Page& page, std::uint64_t cell, const Touch& read, std::uint64_t oldest) {
   if (page.reads.empty()) page.reads.resize(page.writes.size());
-  page.reads[cell].add(read);
+  page.reads[cell].add(read, oldest);
+}
+
+// Enters a plain access in a cell, unless another thread has used that cell in a way that may race.
+bool enter_if_alone(Shadow::Page& page, std::uint64_t cell, const Touch& touch, bool writes,
+                    std::uint64_t oldest) {
+  const auto is_rival = [&](const Touch& earlier) { return earlier.rivals(touch, oldest); };
+  if (is_rival(page.writes[cell])) return false;
+  if (!writes) return add_reader(page, cell, touch, oldest), true;
+  if (!page.reads.empty() &&
+      (is_rival(page.reads[cell].latest) || is_rival(page.reads[cell].other)))
+    return false;
+  page.writes[cell] = touch;
+  return true;
+}
+
+// The same for whole groups of lanes that use adjacent bytes. Returns the lanes that are left.
+events::LaneMask enter_groups(Shadow& shadow, const events::Access& access, const Touch& of_lane_0,
+                              std::uint64_t oldest) {
+  const events::Pattern* pattern = access.offsets.pattern;
+  const int bytes = access.lane_bytes, run = pattern ? pattern->adjacent_lanes(bytes) : 1;
+  if (run == 1) return access.lanes;
+  const bool writes = access.operation != events::Operation::load;
+  const int lane_shift = std::countr_zero(static_cast<unsigned>(bytes));
+  for (int lane = 0; lane < events::kWarpSize;) {
+    const std::uint64_t offset = access.offsets[lane];
+    const int aligned_lanes = 1 << std::countr_zero(offset >> lane_shift | lane | run);
+    Shadow::Page& page = shadow.page_for(offset, bytes, aligned_lanes);
+    if (page.lanes == 1 || !enter_if_alone(page, offset % Shadow::kPageBytes >> page.shift,
+                                           of_lane_0.of_lane(lane), writes, oldest)) {
+      return events::kAllLanes << lane;
+    }
+    lane += page.lanes;
+  }
+  return 0;
 }
 
 class RaceCheck : public events::Listener {
@@ -41,6 +75,11 @@ class RaceCheck : public events::Listener {
   explicit RaceCheck(FindingLog& log) : log_(log) {}
 
   bool wants_accesses() const override { return true; }
+
+  bool wants_loads_of(const events::Buffer& buffer) const override {
+    const auto tracker = global_.find(&buffer);
+    return tracker == global_.end() || !tracker->second.log.is_full();
+  }
 
   void on_kernel_start(const events::KernelStart& kernel) override {
     order_.start_kernel(kernel.block.count());
@@ -148,39 +187,32 @@ class RaceCheck : public events::Listener {
     return static_cast<std::uint32_t>(number);
   }
 
-  static void replay_log(Tracker& tracker) {
+  static void replay_log(Tracker& tracker, std::uint64_t oldest) {
     tracker.log.for_each([&](const Touch& read, std::uint64_t offset, int bytes) {
-      for_cells(tracker.shadow, offset, bytes,
-                [&](Shadow::Page& page, std::uint64_t cell) { add_reader(page, cell, read); });
+      for_cells(tracker.shadow, offset, bytes, [&](Shadow::Page& page, std::uint64_t cell) {
+        add_reader(page, cell, read, oldest);
+      });
     });
     tracker.log.clear();
     tracker.is_written = true;
   }
 
   [[gnu::noinline]] void check(Tracker& tracker, const events::Access& access, Touch of_lane_0) {
-    if (!tracker.is_written) replay_log(tracker);
     // Shared memory's cells are reused by later blocks; their age tells them apart.
     const std::uint64_t oldest =
         access.buffer->is_shared() ? order_.last_barrier(access.at.slot) : 1;
+    if (!tracker.is_written) replay_log(tracker, oldest);
     const bool is_plain = access.strength == Strength::plain;
     const bool writes = access.operation != events::Operation::load;
     const events::Offsets offsets = access.offsets;
     const int bytes = access.lane_bytes;
-    for (const int lane : events::Lanes{access.lanes}) {
+    const events::LaneMask lanes =
+        is_plain ? enter_groups(tracker.shadow, access, of_lane_0, oldest) : access.lanes;
+    for (const int lane : events::Lanes{lanes}) {
       const Touch touch = of_lane_0.of_lane(lane);
-      const auto is_rival = [&](const Touch& earlier) { return earlier.rivals(touch, oldest); };
       for_cells(tracker.shadow, offsets[lane], bytes, [&](Shadow::Page& page, std::uint64_t cell) {
-        const bool may_race =
-            !is_plain || is_rival(page.writes[cell]) ||
-            (writes && !page.reads.empty() &&
-             (is_rival(page.reads[cell].latest) || is_rival(page.reads[cell].other)));
-        if (may_race) {
+        if (!is_plain || !enter_if_alone(page, cell, touch, writes, oldest))
           check_cell(page, cell, access, lane, touch, oldest);
-        } else if (writes) {
-          page.writes[cell] = touch;
-        } else {
-          add_reader(page, cell, touch);
-        }
       });
     }
   }
@@ -197,7 +229,7 @@ class RaceCheck : public events::Listener {
     touch.is_repeat = races && access.operation == events::Operation::store &&
                       (access.changed & events::lane_bit(lane)) == 0;
     if (races) report(access, lane, write, true, writes ? touch.is_repeat : write.is_repeat);
-    if (!writes) return add_reader(page, cell, touch);
+    if (!writes) return add_reader(page, cell, touch, oldest);
     if (!page.reads.empty()) {
       for (const Touch* read : {&page.reads[cell].latest, &page.reads[cell].other}) {
         if (races_with(*read)) report(access, lane, *read, read->is_store, touch.is_repeat);
@@ -207,7 +239,7 @@ class RaceCheck : public events::Listener {
     if (access.strength != Strength::plain && write.time >= oldest &&
         static_cast<Strength>(write.strength) == Strength::plain) {
       write.is_store = 1;
-      add_reader(page, cell, write);
+      add_reader(page, cell, write, oldest);
     }
     write = touch;
   }

@@ -13,8 +13,10 @@ class ReadLog {
   /// Further requests are not remembered.
   static constexpr std::size_t kLongest = 1 << 13;
 
+  bool is_full() const { return reads_.size() == kLongest; }
+
   void add(const Touch& of_lane_0, const events::Access& access) {
-    if (reads_.size() == kLongest) return;
+    if (is_full()) return;
     if (!access.offsets.pattern) irregular_.push_back(*access.offsets.from_base);
     Read& read = reads_.emplace_back();
     read.of_lane_0 = of_lane_0;

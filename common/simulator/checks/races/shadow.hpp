@@ -2,7 +2,8 @@
 /// For each word of a buffer, who wrote it last and two threads that read it.
 #pragma once
 
-#include <array>
+#include <algorithm>
+#include <bit>
 #include <memory>
 #include <unordered_map>
 #include <vector>
@@ -38,10 +39,11 @@ struct Touch {
 struct Readers {
   Touch latest, other;
 
-  void add(const Touch& read) {
+  /// Reads before the time `oldest` no longer matter.
+  void add(const Touch& read, std::uint64_t oldest) {
     const std::uint64_t distance = latest.thread ^ read.thread;
-    if (distance != 0 && latest.time != 0 &&
-        (other.time == 0 || scope(distance) >= scope(other.thread ^ read.thread))) {
+    if (distance != 0 && latest.time >= oldest &&
+        (other.time < oldest || scope(distance) >= scope(other.thread ^ read.thread))) {
       other = latest;
     }
     latest = read;
@@ -56,41 +58,63 @@ struct Readers {
   }
 };
 
-/// Cells exist only for pages that were touched. A page has a cell for each word until something
-/// narrower touches it, and one for each byte from then on.
+/// Cells exist only for pages that were touched, and are as large as they can be. While groups of
+/// lanes use adjacent bytes, one cell stands for a group, and names its first thread. After any
+/// other access a page has a cell for each word, and after a narrower one for each byte.
 class Shadow {
  public:
   static constexpr std::uint64_t kPageBytes = 1024;
 
   struct Page {
-    int shift = 2;
-    std::vector<Touch> writes = std::vector<Touch>(kPageBytes / 4);
+    int shift = 0;  ///< A cell has 2^shift bytes.
+    int lanes = 1;  ///< In the group of a cell.
+    std::vector<Touch> writes;
     std::vector<Readers> reads;  ///< Empty until the first read.
   };
 
-  Page& page_for(std::uint64_t offset, int bytes) {
-    if (offset / kPageBytes != recent_number_) turn_to(offset / kPageBytes);
-    if (bytes < 4 && recent_->shift != 0) split_recent();
+  /// The page's cells suit a group of `lanes` that each use `bytes`, or equal parts of the group.
+  /// `offset` is a multiple of the group's size.
+  Page& page_for(std::uint64_t offset, int bytes, int lanes = 1) {
+    if (offset / kPageBytes != recent_number_) turn_to(offset / kPageBytes, bytes, lanes);
+    const Page& page = *recent_;
+    const int cell_bytes = 1 << page.shift;
+    if (page.lanes == 1 ? bytes < cell_bytes
+                        : page.lanes > lanes || page.lanes * bytes != cell_bytes)
+      split_recent(bytes, lanes);
     return *recent_;
   }
 
  private:
-  [[gnu::noinline]] void turn_to(std::uint64_t number) {
+  static int shift_for(int bytes, int lanes) {
+    if (lanes == 1) return bytes < 4 ? 0 : 2;
+    return std::countr_zero(static_cast<unsigned>(bytes * lanes));
+  }
+
+  [[gnu::noinline]] void turn_to(std::uint64_t number, int bytes, int lanes) {
     recent_number_ = number;
     recent_ = &pages_[number];
+    if (!recent_->writes.empty()) return;
+    recent_->shift = shift_for(bytes, lanes), recent_->lanes = lanes;
+    recent_->writes.resize(kPageBytes >> recent_->shift);
   }
 
-  [[gnu::noinline]] void split_recent() {
-    recent_->shift = 0;
-    split(recent_->writes);
-    split(recent_->reads);
-  }
-
-  template <class Cell>
-  static void split(std::vector<Cell>& cells) {
-    std::vector<Cell> bytes(4 * cells.size());
-    for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = cells[i / 4];
-    cells = std::move(bytes);
+  [[gnu::noinline]] void split_recent(int bytes, int lanes) {
+    Page& page = *recent_;
+    const std::size_t cell_bytes = std::size_t{1} << page.shift;
+    const int lane_bytes = static_cast<int>(cell_bytes) / page.lanes;
+    if (lane_bytes != bytes) lanes = 1;
+    const int shift = shift_for(std::min(bytes, lane_bytes), lanes);
+    Page finer{shift, lanes, std::vector<Touch>(kPageBytes >> shift)};
+    if (!page.reads.empty()) finer.reads.resize(finer.writes.size());
+    for (std::size_t cell = 0; cell < finer.writes.size(); ++cell) {
+      const std::size_t whole = cell << shift >> page.shift;
+      const auto lane = static_cast<int>((cell << shift) % cell_bytes) / lane_bytes;
+      finer.writes[cell] = page.writes[whole].of_lane(lane);
+      if (page.reads.empty()) continue;
+      finer.reads[cell] = {page.reads[whole].latest.of_lane(lane),
+                           page.reads[whole].other.of_lane(lane)};
+    }
+    page = std::move(finer);
   }
 
   std::unordered_map<std::uint64_t, Page> pages_;

@@ -30,7 +30,7 @@ void Moment::advance_to(const Moment& other) {
   time = std::max(time, other.time);
 }
 
-Timeline::Timeline(const cards::Profile& profile, int devices, const events::Audience& audience,
+Timeline::Timeline(const cards::Profile& profile, int devices, events::Audience& audience,
                    Host& recorder)
     : profile_(profile),
       audience_(audience),

@@ -63,8 +63,7 @@ struct Job {
 
 class Timeline {
  public:
-  Timeline(const cards::Profile& profile, int devices, const events::Audience& audience,
-           Host& recorder);
+  Timeline(const cards::Profile& profile, int devices, events::Audience& audience, Host& recorder);
 
   Stream& default_stream(int device) { return streams_[device]; }
   Stream& add_stream(int device, bool blocks, int priority);
@@ -107,7 +106,7 @@ class Timeline {
   void record_span(report::Span span, const events::Place* place);
 
   const cards::Profile& profile_;
-  const events::Audience& audience_;
+  events::Audience& audience_;
   Host& recorder_;
   std::deque<Stream> streams_;
   std::deque<Stream*> retired_;

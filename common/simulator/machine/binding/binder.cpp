@@ -6,7 +6,6 @@
 #include "simulator/machine/binding/program.hpp"
 #include "simulator/machine/execution/warp.hpp"
 #include "simulator/machine/memory/addresses.hpp"
-#include "simulator/ptx/register_sharing.hpp"
 
 namespace warpwise::machine {
 namespace {
@@ -51,10 +50,15 @@ Binder::Binder(Program& program, const ptx::Function& function)
 void Binder::lay_out_registers() {
   const std::vector<int> storage = ptx::share_registers(function_);
   registers_.resize(storage.size());
-  for (int reg = 0; reg < std::ssize(storage); ++reg) {
-    if (storage[reg] != reg) continue;
-    registers_[reg] = add_register(function_.registers[reg].bits > 32, true);
-    if (function_.registers[reg].bits > 64) add_register(true, true);
+  uses_ = ptx::register_uses(function_);
+  for (const bool long_lived : {true, false}) {
+    for (int reg = 0; reg < std::ssize(storage); ++reg) {
+      if (storage[reg] != reg || (uses_[reg] == ptx::RegisterUse::long_lived) != long_lived)
+        continue;
+      registers_[reg] = add_register(function_.registers[reg].bits > 32, true);
+      if (function_.registers[reg].bits > 64) add_register(true, true);
+    }
+    if (long_lived) routine_->end_of_long_lived = static_cast<u32>(routine_->initial_taint.size());
   }
   for (int reg = 0; reg < std::ssize(storage); ++reg) registers_[reg] = registers_[storage[reg]];
 }
@@ -221,6 +225,10 @@ Reg Binder::destination(const ptx::Operand& operand) {
   if (operand.kind == ptx::Operand::sink) return kSink;
   if (operand.kind != ptx::Operand::reg) throw Unsupported();
   return registers_[operand.index];
+}
+
+bool Binder::is_never_read(const ptx::Operand& result) const {
+  return result.kind == ptx::Operand::reg && uses_[result.index] == ptx::RegisterUse::named_once;
 }
 
 Field Binder::field(const ptx::Operand& operand) const {

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "simulator/machine/binding/op.hpp"
+#include "simulator/ptx/register_sharing.hpp"
 
 namespace warpwise::machine {
 
@@ -71,6 +72,7 @@ class Binder {
   /// A register that holds the operand as `type`. May emit ops to compute it.
   Reg source(const ptx::Operand& operand, ptx::Type type);
   Reg destination(const ptx::Operand& operand);
+  bool is_never_read(const ptx::Operand& result) const;
   Reg constant(u64 value, bool wide = false);
   /// A register that lives until the end of this instruction.
   Reg temporary(bool wide = false);
@@ -107,6 +109,7 @@ class Binder {
   const ptx::Function& function_;
   std::unique_ptr<Routine> routine_;
   std::vector<Reg> registers_;
+  std::vector<ptx::RegisterUse> uses_;
   std::vector<Field> fields_;
   std::map<std::pair<u64, bool>, Reg> constants_;
   std::array<std::vector<Reg>, 2> temporaries_;

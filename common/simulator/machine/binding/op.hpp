@@ -107,6 +107,8 @@ struct Op {
   std::array<ptx::Type, 4> in_types{};
   ptx::Type out_type;
   const ptx::Instruction* instruction = nullptr;
+
+  bool has_result() const { return out[0].slot != kSink.slot; }
 };
 
 /// A parameter's bytes: in the frame's local memory, or for a kernel in its parameter block.
@@ -133,6 +135,8 @@ struct Routine {
   std::vector<Op> ops;
   std::vector<Constant> constants;
   std::vector<Taint> initial_taint;  ///< One for each slot.
+  /// Registers that may be read before they are written lie from kFirstFreeSlot up to here.
+  u32 end_of_long_lived = kFirstFreeSlot;
   std::vector<Field> parameters, results;
   std::vector<CallSite> calls;
   u64 parameter_bytes = 0;  ///< Of a kernel.

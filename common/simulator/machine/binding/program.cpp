@@ -180,6 +180,13 @@ const Routine* Program::routine_at(u64 address) {
   return routine.get();
 }
 
+const Routine* Program::bound_routine_at(u64 address) const {
+  const u64 index = address - kFunctionTag;
+  if (index >= module_.functions.size()) return nullptr;
+  const auto bound = routines_.find(&module_.functions[index]);
+  return bound == routines_.end() ? nullptr : bound->second.get();
+}
+
 Allocation* Program::variable(std::string_view name) const {
   const Symbol* symbol = find(name);
   return symbol ? symbol->allocation : nullptr;

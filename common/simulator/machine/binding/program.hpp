@@ -29,6 +29,8 @@ class Program {
   const Routine* routine(std::string_view name);
   /// The function that a function pointer points to, or null.
   const Routine* routine_at(u64 address);
+  /// The same, but also null if it has not been asked for before. Several threads may call this.
+  const Routine* bound_routine_at(u64 address) const;
   /// A variable in global or constant memory, or null.
   Allocation* variable(std::string_view name) const;
   /// The address of a variable in its own state space, or of a function.

@@ -28,8 +28,7 @@ void Block::start(u64 index) {
     if (barrier.votes.all != 0) barrier = {};
   }
   for (const auto& warp : warps_) warp->start();
-  grid_.environment.audience.announce(&events::Listener::on_block_start,
-                                      events::WarpAt{.block = index, .slot = slot_});
+  grid_.announce(events::BlockStart{{.block = index, .slot = slot_}});
 }
 
 Storage* Block::add_shared(u64 window) {
@@ -109,7 +108,7 @@ bool Block::release_barriers() {
       barrier.event.first_exited =
           static_cast<int>(warp) * kWarpSize + first_lane(~barrier.lanes[warp]);
     }
-    grid_.environment.audience.announce(&events::Listener::on_barrier, barrier.event);
+    grid_.announce(barrier.event);
     for (const auto& warp : warps_) warp->leave_barrier(number, barrier.votes);
     barrier = {};
     released = true;
@@ -125,7 +124,7 @@ void Block::stop_deadlocked() {
   for (const Warp::Waiting& other : waiting) {
     if (other.at.place != stop.at.place) stop.other = other.at.place;
   }
-  grid_.environment.audience.announce(&events::Listener::on_stop, stop);
+  grid_.audience.announce(&events::Listener::on_stop, stop);
   throw KernelStopped{Ending::timeout};
 }
 

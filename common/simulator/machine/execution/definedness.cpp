@@ -45,9 +45,9 @@ Taint Warp::result_taint(const Op& op, LaneMask lanes) {
 }
 
 void Warp::announce_undefined(const Op& op, Taint undefined, events::UndefinedUse::Use use) {
-  grid_.environment.audience.announce(&events::Listener::on_undefined_use,
-                                      events::UndefinedUse{use, at(op), first_lane(undefined.lanes),
-                                                           grid_.origin(undefined.origin)});
+  grid_.audience.announce(&events::Listener::on_undefined_use,
+                          events::UndefinedUse{use, at(op), first_lane(undefined.lanes),
+                                               grid_.origin(undefined.origin)});
 }
 
 }  // namespace warpwise::machine

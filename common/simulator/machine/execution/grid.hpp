@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "simulator/machine/ahead/journal.hpp"
 #include "simulator/machine/execution/launch.hpp"
 #include "simulator/machine/execution/loop_watch.hpp"
 
@@ -18,10 +19,31 @@ struct KernelStopped {
 
 class Grid {
  public:
-  Grid(Environment& shared_environment, const Launch& running_launch);
+  Grid(Environment& shared_environment, const Launch& running_launch, events::Audience& listeners,
+       Patterns& known_patterns);
 
-  /// Runs blocks one after another, and several side by side only when one polls for another.
+  /// Runs blocks as if one after another, and several side by side only when one polls for another.
   void run();
+  void finish_block();
+
+  /// @name Blocks that run ahead of their turn have a Grid of their own
+  /// @{
+  void start_ahead(Journal& kept);
+  void add_work_of(const Grid& ahead);
+  /// Call before changing anything that blocks share. @throws events::OutOfTurn
+  Environment& require_turn() const {
+    if (journal) throw events::OutOfTurn();
+    return environment_;
+  }
+  /// Whether an access to `storage` goes to the journal.
+  bool defers(const Storage& storage) const { return journal && !storage.buffer->is_private(); }
+  /// For an event that the journal can keep.
+  template <class Event>
+  void announce(const Event& event) {
+    audience.announce(event);
+    if (journal) journal->add(event);
+  }
+  /// @}
 
   /// Numbers `origin`. One line and buffer have one number, whose offset is the latest.
   u32 remember(const events::Origin& origin);
@@ -38,8 +60,14 @@ class Grid {
   }
   void renew_budget() { at_last_renewal_ = steps(); }
 
-  Environment& environment;
+  u64 steps() const { return instructions + charged_; }
+
+  const Environment& environment;
   const Launch& launch;
+  events::Audience& audience;
+  Patterns& patterns;
+  Journal* journal = nullptr;  ///< Set in a Grid that runs ahead.
+  bool stays_in_turn = false;  ///< No further block of this launch may run ahead.
   const bool tracks_definedness;
   const bool announces_repeats;
   u64 instructions = 0, thread_instructions = 0, longest_warp_instructions = 0;
@@ -48,8 +76,7 @@ class Grid {
   LoopWatch loop_watch;
 
  private:
-  u64 steps() const { return instructions + charged_; }
-
+  Environment& environment_;
   std::vector<std::uint8_t> parameter_bytes_;
   std::vector<events::Origin> origins_;
   std::map<std::tuple<const events::Place*, const events::Buffer*, bool>, u32> origin_numbers_;

@@ -4,10 +4,12 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "simulator/events/listener.hpp"
+#include "simulator/machine/ahead/sharing.hpp"
 #include "simulator/machine/binding/op.hpp"
 #include "simulator/machine/execution/device_runtime.hpp"
 #include "simulator/machine/execution/limits.hpp"
@@ -17,13 +19,21 @@
 
 namespace warpwise::machine {
 
+class Lookahead;
+
 /// What outlasts a launch.
 struct Environment {
-  explicit Environment(bool tracks_definedness = true) : memory(tracks_definedness) {}
+  explicit Environment(bool tracks_definedness = true);
+  ~Environment();
 
   Memory memory;
   events::Audience audience;
   Limits limits;
+  Sharing sharing;
+  /// Needed if `sharing` has more than one thread.
+  std::function<std::unique_ptr<events::Deputy>(events::Audience&)> make_deputy;
+  std::unique_ptr<Lookahead> lookahead;
+  u64 blocks_run_ahead = 0;
   Patterns patterns;
   u32 sites = 0;  ///< How many memory instructions have been bound. Each has its number.
   std::map<u64, Image> images;  ///< Texture and surface objects, by handle.
@@ -41,6 +51,11 @@ struct Environment {
 };
 
 struct Launch {
+  /// The block that starts after `position` others.
+  u64 block_at(u64 position) const {
+    return last_block_first ? start.grid.count() - 1 - position : position;
+  }
+
   const Routine* kernel = nullptr;
   events::KernelStart start;
   u64 dynamic_shared_bytes = 0;

@@ -86,6 +86,12 @@ Warp::Warp(Grid& grid, Block& block, int index) : grid_(grid), block_(block), in
 }
 
 void Warp::start() {
+  // What a thread finds in a variable that it never set must not depend on which block ran before.
+  for (const auto& frame : frames_) {
+    std::fill(frame->slots.begin() + kFirstFreeSlot,
+              frame->slots.begin() + frame->routine->end_of_long_lived, Slot{});
+    std::memset(frame->local.data, 0, frame->local.size * kWarpSize);
+  }
   Frame& frame = frame_for(*grid_.launch.kernel, 0, kAllLanes);
   running_lanes_ = existing_lanes_;
   copies_in_flight_.clear();
@@ -204,7 +210,7 @@ void Warp::execute_ops() {
 void Warp::execute() { grid_.watches_loops() ? execute_ops<true>() : execute_ops<false>(); }
 
 void Warp::give_way(const Op& op) {
-  grid_.environment.running = at(op).place;
+  if (!grid_.journal) grid_.require_turn().running = at(op).place;
   if (grid_.is_over_budget()) {
     stop(op, {.reason = events::Stop::budget,
               .lane = first_lane(path_->lanes),
@@ -249,7 +255,7 @@ const Op& Warp::return_to_caller() {
 
 void Warp::stop(const Op& op, events::Stop stop) const {
   stop.at = at(op);
-  grid_.environment.audience.announce(&events::Listener::on_stop, stop);
+  grid_.audience.announce(&events::Listener::on_stop, stop);
   throw KernelStopped{ending_for(stop.reason)};
 }
 

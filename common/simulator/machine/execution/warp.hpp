@@ -88,6 +88,11 @@ class Warp {
     }
   }
   LaneMask true_lanes(Reg predicate) const;
+  /// The inputs of a store or an atomic, after its address.
+  Columns operands(const Op& op) const {
+    const auto column = [&](int i) { return Column{values<void>(op.in[i]), op.in[i].wide}; };
+    return {column(1), column(2), column(3), column(4)};
+  }
   /// @}
 
   /// @name Definedness

@@ -18,35 +18,61 @@ LaneFunction atomic_function(std::string_view name, ptx::Type type) {
   return (type.is_real() ? find_real_arithmetic(name) : find_integer_arithmetic(name))->compute;
 }
 
-void update_atomically(Warp& warp, const Op& op, LaneMask lanes) {
+// Calls `take(lane, old)` with the value that each lane found.
+template <class Take>
+LaneMask update_lanes(const Op& op, const Hit& hit, const Columns& operands, Take take) {
+  Storage& storage = *hit.storage;
   const ptx::Type type = op.modifiers.type;
   const u64 bytes = type.bytes();
+  Modifiers modifiers = op.modifiers;
+  modifiers.flush = type == kF32 && !storage.buffer->is_shared();
+  LaneMask changed = 0;
+  for (const int lane : Lanes{hit.lanes}) {
+    const u64 position = hit.position(lane);
+    u64 old = 0;
+    std::memcpy(&old, storage.data + position, bytes);
+    old = extend(old, type);
+    const auto operand = [&](int i) { return extend(operands[i][lane], type); };
+    const u64 value = extend(op.lane(modifiers, {old, operand(0), operand(1)}), type);
+    std::memcpy(storage.data + position, &value, bytes);
+    if (storage.undefined_bytes != 0) storage.mark(position, bytes, kDefined);
+    if (value != old) changed |= lane_bit(lane);
+    take(lane, old);
+  }
+  return changed;
+}
 
+LaneMask update_unseen(const Op& op, const Hit& hit, const Columns& operands) {
+  return update_lanes(op, hit, operands, [](int /*lane*/, u64 /*old*/) {});
+}
+
+// The first lane that finds a value which nothing has written.
+Taint first_undefined(Warp& warp, const Op& op, const Hit& hit) {
+  const Storage& storage = *hit.storage;
+  const int bytes = op.modifiers.type.bytes();
+  if (storage.undefined_bytes == 0) return {};
+  for (const int lane : Lanes{hit.lanes}) {
+    if (storage.any_defined(hit.position(lane), bytes)) continue;
+    return {lane_bit(lane), warp.grid().remember({events::Origin::memory, warp.at(op).place,
+                                                  storage.buffer, hit.offsets[lane], bytes})};
+  }
+  return {};
+}
+
+void update_atomically(Warp& warp, const Op& op, LaneMask lanes) {
   for (const Reg operand : {op.in[1], op.in[2]}) {
     warp.require_defined(op, operand, lanes, events::UndefinedUse::atomic);
   }
+  Grid& grid = warp.grid();
   for (Request request(warp, op, lanes, events::Operation::atomic); request.next();) {
-    Storage& storage = *request.storage;
-    Modifiers modifiers = op.modifiers;
-    modifiers.flush = type == kF32 && !storage.buffer->is_shared();
+    const Taint undefined = first_undefined(warp, op, request);
     LaneMask changed = 0;
-    Taint undefined;
-    for (const int lane : Lanes{request.lanes}) {
-      const u64 position = request.position(lane);
-      if (!storage.any_defined(position, bytes) && undefined.lanes == 0) {
-        undefined = {lane_bit(lane), warp.grid().remember(
-                                         {events::Origin::memory, warp.at(op).place, storage.buffer,
-                                          request.offsets[lane], static_cast<int>(bytes)})};
-      }
-      u64 old = 0;
-      std::memcpy(&old, storage.data + position, bytes);
-      old = extend(old, type);
-      const auto operand = [&](int i) { return extend(warp.get(op.in[i], lane), type); };
-      const u64 value = extend(op.lane(modifiers, {old, operand(1), operand(2)}), type);
-      std::memcpy(storage.data + position, &value, bytes);
-      storage.mark(position, bytes, kDefined);
-      if (value != old) changed |= lane_bit(lane);
-      warp.set(op.out[0], lane, old);
+    if (grid.defers(*request.storage)) {
+      if (op.has_result() || undefined.lanes != 0) grid.require_turn();
+      grid.journal->defer(update_unseen, op, warp.operands(op), 2);
+    } else {
+      changed = update_lanes(op, request, warp.operands(op),
+                             [&](int lane, u64 old) { warp.set(op.out[0], lane, old); });
     }
     // An exchange does not depend on what was there, unless its result is used.
     const bool exchanges = op.variant != 0;
@@ -78,7 +104,8 @@ bool bind_atomic(Binder& binder) {
                 : name == "min" || name == "max" ? events::Strength::extremum
                                                  : events::Strength::atomic;
   const std::size_t address = has_result ? 1 : 0;
-  if (has_result) op.out[0] = binder.destination(binder.operand(0));
+  if (has_result && !binder.is_never_read(binder.operand(0)))
+    op.out[0] = binder.destination(binder.operand(0));
   op.in[0] = binder.address(binder.operand(address), op);
   op.in[1] = binder.source(binder.operand(address + 1), type);
   if (name == "cas") op.in[2] = binder.source(binder.operand(address + 2), type);

@@ -139,7 +139,7 @@ std::string print_conversion(std::string_view& format, PrintfArguments& argument
 }
 
 void device_printf(Warp& warp, const Op& op, LaneMask lanes) {
-  Environment& environment = warp.grid().environment;
+  Environment& environment = warp.grid().require_turn();
   for (const int lane : Lanes{lanes}) {
     const BuiltinCall call(warp, op, lane);
     const std::string whole_format = call.read_string(call.argument(0));
@@ -169,11 +169,12 @@ void fail_assertion(Warp& warp, const Op& op, LaneMask lanes) {
 }
 
 void device_malloc(Warp& warp, const Op& op, LaneMask lanes) {
-  Grid& grid = warp.grid();
+  const Grid& grid = warp.grid();
+  Memory& memory = grid.require_turn().memory;
   for (const int lane : Lanes{lanes}) {
     const BuiltinCall call(warp, op, lane);
     try {
-      call.set_result(grid.environment.memory
+      call.set_result(memory
                           .allocate(events::BufferKind::global, call.argument(0), warp.at(op).place,
                                     grid.launch.start.device)
                           .buffer.address);
@@ -184,7 +185,7 @@ void device_malloc(Warp& warp, const Op& op, LaneMask lanes) {
 }
 
 void device_free(Warp& warp, const Op& op, LaneMask lanes) {
-  Environment& environment = warp.grid().environment;
+  Environment& environment = warp.grid().require_turn();
   for (const int lane : Lanes{lanes}) {
     const u64 address = BuiltinCall(warp, op, lane).argument(0);
     if (address == 0) continue;
@@ -200,6 +201,7 @@ void device_free(Warp& warp, const Op& op, LaneMask lanes) {
 
 void call_runtime(Warp& warp, const Op& op, LaneMask lanes) {
   constexpr u64 kSteps = 100;  // So an endless loop of launches ends before memory does.
+  warp.grid().require_turn();
   DeviceRuntime* runtime = warp.grid().launch.runtime;
   for (const int lane : Lanes{lanes}) {
     const BuiltinCall call(warp, op, lane);

@@ -42,9 +42,8 @@ void meet_in_warp(Warp& warp, const Op& op, LaneMask lanes) {
   }
   if (left_out != 0) {
     const int lane = first_lane(left_out);
-    warp.grid().environment.audience.announce(&events::Listener::on_lane_outside_mask, warp.at(op),
-                                              lane,
-                                              static_cast<LaneMask>(warp.get(op.in[0], lane)));
+    warp.grid().audience.announce(&events::Listener::on_lane_outside_mask, warp.at(op), lane,
+                                  static_cast<LaneMask>(warp.get(op.in[0], lane)));
   }
   warp.join_collective(members);
 }
@@ -204,8 +203,7 @@ void receive(Warp& warp, const Op& op, LaneMask lanes, const Exchange& exchange)
   for (LaneMask rest = lanes; rest != 0;) {
     const int leader = first_lane(rest);
     const LaneMask group = (warp.get(op.in[0], leader) & exchange.present) | lane_bit(leader);
-    warp.grid().environment.audience.announce(&events::Listener::on_warp_sync, warp.at(op), group,
-                                              group == warp.running_lanes());
+    warp.grid().announce(events::WarpSync{warp.at(op), group, group == warp.running_lanes()});
     rest &= ~group;
   }
   if (op.variant <= kShuffleIndex) {

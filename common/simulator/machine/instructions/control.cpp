@@ -29,7 +29,12 @@ void call_function(Warp& warp, const Op& op, LaneMask lanes) {
     others |= warp.get(op.in[0], lane) != address ? lane_bit(lane) : 0;
   if (others != 0) return warp.split_and_repeat(op, others);
 
-  const Routine* callee = caller.routine->program->routine_at(address);
+  Program& program = *caller.routine->program;
+  const Routine* callee = program.bound_routine_at(address);
+  if (!callee) {
+    warp.grid().require_turn();
+    callee = program.routine_at(address);
+  }
   if (!callee && !site.callee.empty()) {
     warp.stop(op, {.reason = events::Stop::unsupported,
                    .lane = leader,

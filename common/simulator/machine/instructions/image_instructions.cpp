@@ -33,13 +33,13 @@ struct ImageUse {
 };
 
 [[noreturn]] void refuse_image_access(Warp& warp, const BadImageAccess& bad) {
-  warp.grid().environment.audience.announce(&events::Listener::on_bad_image_access, bad);
+  warp.grid().audience.announce(&events::Listener::on_bad_image_access, bad);
   throw KernelStopped{bad.fault == BadImageAccess::misaligned ? Ending::misaligned_address
                                                               : Ending::illegal_address};
 }
 
 ImageUse next_use(Warp& warp, const Op& op, LaneMask& remaining, ImageAccess::Kind kind) {
-  Environment& environment = warp.grid().environment;
+  const Environment& environment = warp.grid().environment;
   for (int i = 0; i < kFirstValue; ++i) {
     warp.require_defined(op, op.in[i], remaining, events::UndefinedUse::address);
   }
@@ -61,10 +61,10 @@ ImageUse next_use(Warp& warp, const Op& op, LaneMask& remaining, ImageAccess::Ki
 
 void announce_use(Warp& warp, const Op& op, const ImageUse& use, ImageAccess::Kind kind,
                   u64 bytes) {
-  warp.grid().environment.audience.announce(
-      &events::Listener::on_image_access,
-      ImageAccess{kind, warp.at(op), use.lanes, use.storage->buffer, &use.offsets,
-                  static_cast<int>(bytes)});
+  const ImageAccess access{
+      kind, warp.at(op), use.lanes, use.storage->buffer, &use.offsets, static_cast<int>(bytes)};
+  Grid& grid = warp.grid();
+  grid.journal ? grid.journal->add(access, *use.storage) : grid.audience.announce(access);
 }
 
 void mark_loaded(Warp& warp, const Op& op, const ImageUse& use, LaneMask lanes,
@@ -164,6 +164,7 @@ void load_surface(Warp& warp, const Op& op, LaneMask lanes) {
 }
 
 void store_surface(Warp& warp, const Op& op, LaneMask lanes) {
+  warp.grid().require_turn();
   const u64 bytes = op.modifiers.type.bytes();
   warp.require_defined(op, op.in[kFirstValue], lanes, events::UndefinedUse::stored);
   while (lanes != 0) {

@@ -39,6 +39,7 @@ template <class T>
     if ((state & kAllDefined<T>) == 0) undefined |= lane_bit(lane);
   }
   if (undefined == 0) return {};
+  if (!storage.buffer->is_private()) warp.grid().require_turn();
   const int lane = first_lane(undefined);
   const std::uint8_t state = storage.state[hit.position(lane) + shift];
   if (state == kHoldsUndefined) return {undefined, storage.origin};
@@ -55,7 +56,8 @@ void gather(const Request& request, u64 shift, Register* __restrict out) {
   const std::uint8_t* data = request.storage->data + shift;
   if (request.lanes == kAllLanes && request.storage->lane_stride == 0) {
     if constexpr (sizeof(T) == sizeof(u32) && sizeof(Register) == sizeof(u32)) {
-      if (request.pattern) return gather_words(*request.pattern, data + request.offsets.base, out);
+      if (request.pattern())
+        return gather_words(*request.pattern(), data + request.offsets.base, out);
     }
 #pragma GCC unroll 8
     for (int lane = 0; lane < kWarpSize; ++lane)
@@ -121,8 +123,8 @@ bool stores_new_padding(Warp& warp, const Op& op, const Request& request, int el
 [[gnu::noinline]] void store_taint(Warp& warp, const Op& op, const Request& request, int element) {
   Storage& storage = *request.storage;
   Taint undefined = warp.undefined_in(op, op.in[1 + element], request.lanes);
-  const bool is_private =
-      storage.buffer->is_shared() || storage.buffer->kind == events::BufferKind::local;
+  const bool is_private = storage.buffer->is_private();
+  if (!is_private) warp.grid().require_turn();
   if (!is_private && !warp.grid().origin(undefined.origin).may_be_padding &&
       !stores_new_padding(warp, op, request, element, undefined)) {
     Taint whole = undefined;
@@ -140,31 +142,38 @@ bool stores_new_padding(Warp& warp, const Op& op, const Request& request, int el
 }
 
 template <class T>
-void mark_defined(const Request& request, u64 shift) {
-  Storage& storage = *request.storage;
-  u64 newly_defined = 0;
-  for (const int lane : Lanes{request.lanes}) {
-    std::uint8_t* state = storage.state + request.position(lane) + shift;
-    // Multiplying adds up the bytes of a word in its top byte.
-    const u64 was_defined = read_as<T>(state) & kAllDefined<T>;
-    newly_defined += sizeof(T) - (was_defined * kAllDefined<u64> >> 56);
-    std::memset(state, kDefined, sizeof(T));
+void mark_defined(const Hit& hit, u64 lane_bytes) {
+  Storage& storage = *hit.storage;
+  if (hit.pattern() && storage.lane_stride == 0 &&
+      hit.pattern()->adjacent_lanes(lane_bytes) == kWarpSize) {
+    return storage.mark(hit.offsets.base, kWarpSize * lane_bytes, kDefined);
   }
-  storage.undefined_bytes -= newly_defined;
+  u64 newly_defined = 0;
+  for (u64 shift = 0; shift < lane_bytes; shift += sizeof(T)) {
+    for (const int lane : Lanes{hit.lanes}) {
+      std::uint8_t* state = storage.state + hit.position(lane) + shift;
+      // Multiplying adds up the bytes of a word in its top byte.
+      const u64 was_defined = read_as<T>(state) & kAllDefined<T>;
+      newly_defined += sizeof(T) - (was_defined * kAllDefined<u64> >> 56);
+      std::memset(state, kDefined, sizeof(T));
+    }
+  }
+  storage.count_as_defined(newly_defined);
 }
 
 // Returns the lanes that wrote something other than what was there.
 template <class T>
-LaneMask scatter(const Warp& warp, const Request& request, u64 shift, Reg in) {
-  std::uint8_t* data = request.storage->data + shift;
-  if (sizeof(T) == sizeof(u32) && !in.wide && request.storage->lane_stride == 0 &&
-      request.pattern && request.pattern->eights == KnownPattern::consecutive_words) {
-    return scatter_words(*request.pattern, data + request.offsets.base, warp.values<u32>(in));
+LaneMask scatter(const Hit& hit, u64 shift, Column in) {
+  std::uint8_t* data = hit.storage->data + shift;
+  if (sizeof(T) == sizeof(u32) && !in.wide && hit.storage->lane_stride == 0 && hit.pattern() &&
+      hit.pattern()->eights == KnownPattern::consecutive_words) {
+    return scatter_words(*hit.pattern(), data + hit.offsets.base,
+                         static_cast<const u32*>(in.values));
   }
   LaneMask changed = 0;
-  for (const int lane : Lanes{request.lanes}) {
-    const auto value = static_cast<T>(warp.get(in, lane));
-    std::uint8_t* bytes = data + request.position(lane);
+  for (const int lane : Lanes{hit.lanes}) {
+    const auto value = static_cast<T>(in[lane]);
+    std::uint8_t* bytes = data + hit.position(lane);
     changed |= LaneMask{read_as<T>(bytes) != value} << lane;
     std::memcpy(bytes, &value, sizeof value);
   }
@@ -172,15 +181,26 @@ LaneMask scatter(const Warp& warp, const Request& request, u64 shift, Reg in) {
 }
 
 template <class T>
+LaneMask write_values(const Op& op, const Hit& hit, const Columns& values) {
+  LaneMask changed = 0;
+  for (int element = 0; element < op.count; ++element)
+    changed |= scatter<T>(hit, element * sizeof(T), values[element]);
+  if (hit.storage->undefined_bytes != 0) mark_defined<T>(hit, op.count * sizeof(T));
+  return changed;
+}
+
+template <class T>
 void store(Warp& warp, const Op& op, LaneMask lanes) {
   for (Request request(warp, op, lanes, events::Operation::store); request.next();) {
     LaneMask changed = 0;
+    if (warp.grid().defers(*request.storage)) {
+      warp.grid().journal->defer(write_values<T>, op, warp.operands(op), op.count);
+    } else {
+      changed = write_values<T>(op, request, warp.operands(op));
+    }
     for (int element = 0; element < op.count; ++element) {
-      const Reg in = op.in[1 + element];
-      const u64 shift = element * sizeof(T);
-      changed |= scatter<T>(warp, request, shift, in);
-      if (request.storage->undefined_bytes != 0) mark_defined<T>(request, shift);
-      if ((warp.taint(in).lanes & request.lanes) != 0) store_taint(warp, op, request, element);
+      if ((warp.taint(op.in[1 + element]).lanes & request.lanes) != 0)
+        store_taint(warp, op, request, element);
     }
     request.announce(changed);
   }

@@ -58,6 +58,7 @@ void access_barrier(Warp& warp, const Op& op, LaneMask lanes) {
                                                   : events::Operation::load;
   for (Request request(warp, op, lanes, operation); request.next();) {
     Storage& storage = *request.storage;
+    if (!storage.buffer->is_private()) warp.grid().require_turn();
     for (const int lane : Lanes{request.lanes}) {
       const u64 position = request.position(lane), operand = warp.get(op.in[1], lane);
       if (!initialises && !storage.any_defined(position, sizeof(u64))) {

@@ -23,7 +23,7 @@ events::Dim block_index(const Warp& warp) {
 }
 
 u64 read_clock(const Warp& warp, int /*lane*/) {
-  return (warp.grid().environment.cycles += kCyclesPerReading) + warp.grid().instructions;
+  return (warp.grid().require_turn().cycles += kCyclesPerReading) + warp.grid().instructions;
 }
 
 #define READ(expression) \

@@ -83,9 +83,15 @@ void Memory::provide_pages(Allocation& allocation) {
   } else {
     allocation.data = Pages(size);
     if (tracks_writes_ && allocation.buffer.allocated) allocation.state = Pages(size);
+    // Page faults take longer than a simple kernel. A vast buffer is likely to be used sparsely.
+    if (size >= 8 * kMiB && size <= physical_bytes() / 16) {
+      allocation.data.prefer_huge_pages();
+      allocation.state.prefer_huge_pages();
+    }
   }
   allocation.storage.data = allocation.data.data();
   allocation.storage.state = allocation.state.data();
+  allocation.storage.state_use = allocation.state.is_mapped() ? Storage::may_drop : Storage::kept;
   allocation.storage.undefined_bytes = allocation.storage.state ? size : 0;
   if (takes_device_memory(allocation.buffer)) bytes_in_use_[allocation.device] += size;
 }
@@ -139,7 +145,9 @@ void Memory::release(Allocation& allocation, const events::Place* place) {
 }
 
 void Memory::forget(const Allocation& allocation) {
-  recent_.fill(nullptr);
+  for (std::atomic<Allocation*>& entry : recent_) {
+    if (entry.load(std::memory_order_relaxed) == &allocation) entry = nullptr;
+  }
   by_claim_.erase(std::uint64_t{allocation.claim_begin});
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <deque>
 #include <map>
 #include <memory>
@@ -45,11 +46,13 @@ class Memory {
   /// Gives a freed allocation fresh memory at its old address.
   void revive(Allocation& allocation);
 
-  /// The allocation, live or freed, that claims `address`.
-  Allocation* nearest(std::uint64_t address) {
-    Allocation*& recent = recent_[(address >> 20) % recent_.size()];
+  /// The allocation, live or freed, that claims `address`. Several threads may call this.
+  Allocation* nearest(std::uint64_t address) const {
+    std::atomic<Allocation*>& entry = recent_[(address >> 20) % recent_.size()];
+    Allocation* recent = entry.load(std::memory_order_relaxed);
     if (!recent || address < recent->claim_begin || address >= recent->claim_end) {
       recent = search(address);
+      entry.store(recent, std::memory_order_relaxed);
     }
     return recent;
   }
@@ -79,7 +82,7 @@ class Memory {
   bool tracks_writes_;
   std::vector<Arena> arenas_;
   std::map<std::uint64_t, std::unique_ptr<Allocation>> by_claim_;
-  std::array<Allocation*, 61> recent_{};
+  mutable std::array<std::atomic<Allocation*>, 509> recent_{};
   std::deque<Allocation*> freed_;
   std::map<int, std::uint64_t> bytes_in_use_;
 };

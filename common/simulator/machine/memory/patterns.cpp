@@ -27,9 +27,9 @@ bool has_pattern(const void* addresses, bool wide, const KnownPattern& pattern) 
               : lie_as(static_cast<const u32*>(addresses), pattern.narrow);
 }
 
-bool eights_step_by(const PerLane<u64>& from_first, u64 step) {
+bool groups_step_by(const PerLane<u64>& from_first, int group, u64 step) {
   for (int lane = 0; lane < kWarpSize; ++lane) {
-    if (lane % kGroup != 0 && from_first[lane] != from_first[lane - 1] + step) return false;
+    if (lane % group != 0 && from_first[lane] != from_first[lane - 1] + step) return false;
   }
   return true;
 }
@@ -48,8 +48,11 @@ std::unique_ptr<KnownPattern> describe(const PerLane<u64>& from_first) {
   pattern->highest = sorted.back();
   for (int i = 1; i < kWarpSize; ++i)
     pattern->widest_step = std::max<u64>(pattern->widest_step, sorted[i] - sorted[i - 1]);
-  if (eights_step_by(from_first, 0)) pattern->eights = KnownPattern::same_address;
-  if (eights_step_by(from_first, sizeof(u32))) pattern->eights = KnownPattern::consecutive_words;
+  if (groups_step_by(from_first, kGroup, 0)) pattern->eights = KnownPattern::same_address;
+  if (groups_step_by(from_first, kGroup, sizeof(u32)))
+    pattern->eights = KnownPattern::consecutive_words;
+  pattern->run = kWarpSize;
+  while (!groups_step_by(from_first, pattern->run, from_first[1])) pattern->run /= 2;
   return pattern;
 }
 

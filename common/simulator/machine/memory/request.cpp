@@ -38,7 +38,9 @@ bool is_reachable(const Warp& warp, const Allocation& allocation) {
 }
 
 void fence(Warp& warp, const Op& op, LaneMask lanes) {
-  warp.grid().environment.audience.announce(&events::Listener::on_fence, warp.at(op), lanes);
+  warp.grid().audience.announce(&events::Listener::on_fence, warp.at(op), lanes);
+  // From here on, even an access to shared memory can order the accesses of two blocks.
+  warp.grid().stays_in_turn = true;
 }
 
 }  // namespace
@@ -92,7 +94,7 @@ LaneMask Request::fitting_lanes(u64 base) {
 bool Request::fits_as_a_whole() {
   if (remaining_ != kAllLanes) return false;
   const KnownPattern* known =
-      warp_.grid().environment.patterns.of(op_.site, warp_.values<void>(op_.in[0]), op_.in[0].wide);
+      warp_.grid().patterns.of(op_.site, warp_.values<void>(op_.in[0]), op_.in[0].wide);
   if (!known) return false;
   const u64 first = address(0);
   const Located located = locate(warp_, op_.space, first);
@@ -103,7 +105,6 @@ bool Request::fits_as_a_whole() {
   }
   storage = located.storage;
   lanes = std::exchange(remaining_, 0);
-  pattern = known;
   offsets = {&known->from_first, base, known};
   return true;
 }
@@ -126,7 +127,7 @@ bool Request::sort_next() {
 // A GPU does not notice an access just outside a buffer, so the kernel goes on after one.
 void Request::refuse(int lane) {
   using events::BadAccess;
-  Environment& environment = warp_.grid().environment;
+  Environment& environment = warp_.grid().require_turn();
   const u64 where = address(lane);
   const Located located = locate(warp_, op_.space, where);
   BadAccess bad{.fault = BadAccess::wild_pointer,
@@ -159,28 +160,32 @@ void Request::refuse(int lane) {
 }
 
 void Request::announce(LaneMask changed) {
-  if (op_.strength != events::Strength::plain && changed == 0) {
+  if (op_.strength != events::Strength::plain && changed == 0 && op_.has_result()) {
     warp_.poll(op_, storage->base + offsets[first_lane(lanes)]);
   }
-  events::Audience& audience = warp_.grid().environment.audience;
+  Grid& grid = warp_.grid();
   const bool is_repeat =
-      audience.repeats.count(op_.site, warp_.at(op_).place, storage->buffer, offsets);
-  if (is_repeat ? !warp_.grid().announces_repeats
-                : storage->buffer->kind == events::BufferKind::local) {
+      grid.audience.repeats.count(op_.site, warp_.at(op_).place, storage->buffer, offsets);
+  const bool is_deferred = grid.defers(*storage);
+  const bool is_heard =
+      is_deferred ? grid.journal->wants(op_, *storage, operation_) : grid.announces_repeats;
+  if (is_repeat ? !is_heard : storage->buffer->kind == events::BufferKind::local) {
     return;
   }
-  audience.announce(events::Access{.at = warp_.at(op_),
-                                   .site = op_.site,
-                                   .operation = operation_,
-                                   .strength = op_.strength,
-                                   .continues = std::exchange(continues_, true),
-                                   .lane_bytes = static_cast<int>(bytes_),
-                                   .element_bytes = op_.modifiers.type.bytes(),
-                                   .lanes = lanes,
-                                   .changed = changed,
-                                   .buffer = storage->buffer,
-                                   .offsets = offsets},
-                    is_repeat);
+  const events::Access access{.at = warp_.at(op_),
+                              .site = op_.site,
+                              .operation = operation_,
+                              .strength = op_.strength,
+                              .continues = std::exchange(continues_, true),
+                              .lane_bytes = static_cast<int>(bytes_),
+                              .element_bytes = op_.modifiers.type.bytes(),
+                              .lanes = lanes,
+                              .changed = changed,
+                              .buffer = storage->buffer,
+                              .offsets = offsets};
+  if (!is_deferred) return grid.audience.announce(access, is_repeat);
+  if (!is_repeat) grid.audience.count(access);
+  if (is_heard) grid.journal->add(access, *storage);
 }
 
 void bind_release(Binder& binder) { binder.emit({.step = fence}); }

@@ -4,18 +4,9 @@
 
 #include "simulator/machine/binding/binder.hpp"
 #include "simulator/machine/execution/warp.hpp"
+#include "simulator/machine/memory/hit.hpp"
 
 namespace warpwise::machine {
-
-/// Lanes that hit one buffer, and where.
-struct Hit {
-  /// Where a lane's bytes lie in `storage->data` and `storage->state`.
-  u64 position(int lane) const { return offsets[lane] + lane * storage->lane_stride; }
-
-  Storage* storage = nullptr;
-  LaneMask lanes = 0;
-  events::Offsets offsets;
-};
 
 /// Sorts the lanes of a memory instruction by the buffer they hit:
 ///
@@ -36,7 +27,6 @@ class Request : public Hit {
   void announce(LaneMask changed = 0);
 
   LaneMask refused = 0;
-  const KnownPattern* pattern = nullptr;  ///< Set if all lanes lie in one that is known.
 
  private:
   [[gnu::noinline]] bool sort_next();

@@ -46,6 +46,21 @@ Pages::~Pages() {
   }
 }
 
+void Pages::prefer_huge_pages() const {
+  if (is_mapped()) madvise(data_, mapped_, MADV_HUGEPAGE);
+}
+
+void Storage::drop_state() {
+  madvise(state, size, MADV_DONTNEED);
+  state_use = dropped;
+}
+
+void Storage::restore_state() {
+  if (state_use != dropped) return;
+  std::memset(state, kDefined, size);
+  state_use = kept;
+}
+
 bool Storage::any_defined(std::uint64_t offset, std::uint64_t bytes) const {
   return undefined_bytes == 0 || std::memchr(state + offset, kDefined, bytes) != nullptr;
 }
@@ -56,9 +71,12 @@ bool Storage::all_defined(std::uint64_t offset, std::uint64_t bytes) const {
 
 void Storage::mark(std::uint64_t offset, std::uint64_t bytes, ByteState new_state) {
   if (!state || (undefined_bytes == 0 && new_state == kDefined)) return;
+  if (new_state == kDefined && bytes == size && state_use == may_drop)
+    return count_as_defined(undefined_bytes);
+  restore_state();
   undefined_bytes += count_defined(state + offset, bytes);
   std::memset(state + offset, new_state, bytes);
-  if (new_state == kDefined) undefined_bytes -= bytes;
+  if (new_state == kDefined) count_as_defined(bytes);
 }
 
 void copy_bytes(Storage& to, std::uint64_t to_offset, const Storage& from,
@@ -66,6 +84,7 @@ void copy_bytes(Storage& to, std::uint64_t to_offset, const Storage& from,
   std::memmove(to.data + to_offset, from.data + from_offset, bytes);
   if (from.undefined_bytes == 0) return to.mark(to_offset, bytes, kDefined);
   if (!to.state) return;
+  to.restore_state();
   to.undefined_bytes += count_defined(to.state + to_offset, bytes);
   std::memmove(to.state + to_offset, from.state + from_offset, bytes);
   to.undefined_bytes -= count_defined(to.state + to_offset, bytes);

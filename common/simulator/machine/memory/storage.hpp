@@ -22,6 +22,8 @@ class Pages {
   ~Pages();
 
   std::uint8_t* data() const { return static_cast<std::uint8_t*>(data_); }
+  bool is_mapped() const { return mapped_ != 0; }
+  void prefer_huge_pages() const;
 
  private:
   void* data_ = nullptr;
@@ -46,6 +48,8 @@ struct Storage {
   std::uint8_t* state = nullptr;  ///< A ByteState for each byte; null where they are not tracked.
   std::uint64_t undefined_bytes = 0;  ///< While this is 0, nobody needs to look at `state`.
   std::uint32_t origin = 0;           ///< Of the latest undefined value stored here.
+  /// A large buffer gives back the pages of `state` when all its bytes are defined, but only once.
+  enum StateUse : std::uint8_t { kept, may_drop, dropped } state_use = kept;
 
   bool holds(std::uint64_t offset, std::uint64_t bytes) const {
     return offset <= size && bytes <= size - offset;
@@ -54,6 +58,16 @@ struct Storage {
   bool any_defined(std::uint64_t offset, std::uint64_t bytes) const;
   bool all_defined(std::uint64_t offset, std::uint64_t bytes) const;
   void mark(std::uint64_t offset, std::uint64_t bytes, ByteState new_state);
+  /// Call after defining `bytes` more bytes in `state`.
+  void count_as_defined(std::uint64_t bytes) {
+    undefined_bytes -= bytes;
+    if (undefined_bytes == 0 && state_use == may_drop) drop_state();
+  }
+  /// Call before making a byte undefined in `state`.
+  void restore_state();
+
+ private:
+  void drop_state();
 };
 
 /// Copies bytes together with their state. The ranges may overlap.
