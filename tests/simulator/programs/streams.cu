@@ -26,6 +26,32 @@ void check_orderings(int* device, int* pinned, cudaStream_t a, cudaStream_t b) {
   REQUIRE(pinned[0] == 12 && pinned[63] == 2 && pinned[64] == 0);
 }
 
+// Whatever is put into the default stream orders the blocking streams, even if it is no work.
+void check_calls_without_work(int* device, cudaStream_t a, cudaStream_t b) {
+  cudaEvent_t long_past;
+  cudaEventCreate(&long_past);
+  cudaEventRecord(long_past);
+  cudaEventSynchronize(long_past);
+  add_one<<<1, 32, 0, a>>>(device, 64, 1);
+  cudaStreamWaitEvent(nullptr, long_past);
+  add_one<<<1, 32, 0, b>>>(device, 64, 1);
+  const Managed<int> managed(1);
+  add_one<<<1, 32, 0, b>>>(device, 64, 1);
+  cudaStreamAttachMemAsync(nullptr, managed);
+  add_one<<<1, 32, 0, a>>>(device, 64, 1);
+  finish_kernels();
+}
+
+// A copy within the host is over when the call returns, as is the work before it.
+void check_copy_within_host(int* device, int* pinned, cudaStream_t a) {
+  cudaMemcpyAsync(pinned, device, sizeof(int), cudaMemcpyDeviceToHost, a);
+  cudaMemcpyAsync(pinned + 1, pinned, sizeof(int), cudaMemcpyHostToHost, a);
+  REQUIRE(pinned[0] == 2 && pinned[1] == 2);
+  const int pageable = 7;
+  cudaMemcpyAsync(pinned, &pageable, sizeof(int), cudaMemcpyDefault, a);
+  REQUIRE(pinned[0] == 7);
+}
+
 // The modelled time of an upload and a download in different streams.
 float time_both_ways(int* device, int* host, cudaStream_t a, cudaStream_t b) {
   cudaEvent_t start, stop;
@@ -63,6 +89,8 @@ int main() {
   cudaStreamCreate(&a);
   cudaStreamCreate(&b);
   check_orderings(device, pinned, a, b);
+  check_calls_without_work(device, a, b);
+  check_copy_within_host(device, pinned, a);
   check_second_device(device);
 
   constexpr float kOnePinnedCopy = kBytes / 2 / 50e6F, kOnePageableCopy = kBytes / 2 / 12e6F;

@@ -1,6 +1,7 @@
 // Device, pinned and managed memory.
 #include "simulator/api/cudart/front.hpp"
 #include "simulator/device/memory/allocations.hpp"
+#include "simulator/device/streams/streams.hpp"
 
 using namespace warpwise;
 using namespace warpwise::cudart;
@@ -20,8 +21,12 @@ size_t give_pitched(Call& call, void** pointer, size_t width, size_t rows) {
 }
 
 // Hints about where managed memory should live change no result.
-cudaError_t accept_hint_on(const char* name, const void* pointer, size_t bytes) {
-  return api(name, [&](Call& call) { require_managed(call, pointer, bytes); });
+cudaError_t accept_hint_on(const char* name, const void* pointer, size_t bytes,
+                           std::optional<cudaStream_t> stream = {}) {
+  return api(name, [&](Call& call) {
+    require_managed(call, pointer, bytes);
+    if (stream) pass_through(call, stream_of(call, *stream));
+  });
 }
 
 }  // namespace
@@ -108,15 +113,15 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
   });
 }
 
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* pointer, size_t bytes,
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes,
                                      unsigned /*flags*/) {
-  return accept_hint_on(__func__, pointer, bytes);
+  return accept_hint_on(__func__, pointer, bytes, stream);
 }
 
 #if CUDART_VERSION >= 13000
 cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation /*to*/,
-                                 unsigned /*flags*/, cudaStream_t /*stream*/) {
-  return accept_hint_on(__func__, pointer, bytes);
+                                 unsigned /*flags*/, cudaStream_t stream) {
+  return accept_hint_on(__func__, pointer, bytes, stream);
 }
 
 cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,
@@ -125,8 +130,8 @@ cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*
 }
 #else
 cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int /*to*/,
-                                 cudaStream_t /*stream*/) {
-  return accept_hint_on(__func__, pointer, bytes);
+                                 cudaStream_t stream) {
+  return accept_hint_on(__func__, pointer, bytes, stream);
 }
 
 cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise /*advice*/,

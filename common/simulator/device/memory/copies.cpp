@@ -204,9 +204,11 @@ void copy(Call& call, CopyEnd to, CopyEnd from, CopySize size, Direction directi
   if (target.is_on_host()) warn_if_never_written(call, source);
   submit(call, stream, std::move(job));
   // Even cudaMemcpy does not wait for a copy within the device, and even cudaMemcpyAsync waits for
-  // one into pageable memory.
-  const bool stays_on_device = target.is_device_only() && source.is_device_only();
-  if (!target.allocation || (!async && !stays_on_device)) wait_for_stream(call, stream);
+  // one into pageable memory or within the host.
+  const bool stays_on_device = target.is_device_only() && source.is_device_only(),
+             stays_on_host = target.is_on_host() && source.is_on_host();
+  if (!target.allocation || stays_on_host || (!async && !stays_on_device))
+    wait_for_stream(call, stream);
 }
 
 Job fill_job(Call& call, CopyEnd to, unsigned value, unsigned value_bytes, CopySize size) {

@@ -51,6 +51,7 @@ void wait_in_stream(Call& call, Stream& stream, Handle handle, bool is_external)
   if (is_capturing && is_external)
     return capture_node(call, stream, event_node(call, NodeType::wait_event, handle));
   if (is_capturing || event.captured) return capture_wait(call, stream, event);
+  pass_through(call, stream);
   call.system.timeline.order_after(stream, event.recorded.value_or(Moment{}));
 }
 

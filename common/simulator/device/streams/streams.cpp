@@ -58,6 +58,11 @@ void submit(Call& call, Stream& stream, Job job) {
   call.system.timeline.submit(stream, job);
 }
 
+void pass_through(Call& call, Stream& stream) {
+  if (!capture_of(call, stream))
+    call.system.timeline.order_after(stream, call.system.timeline.end_of(stream));
+}
+
 void synchronize_stream(Call& call, const Stream& stream) {
   wait_until(call, end_for_host(call, stream), report::Activity::wait_for_stream, stream.device,
              stream.number);

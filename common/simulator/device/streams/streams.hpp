@@ -19,6 +19,8 @@ std::uint64_t stream_id(const Call& call, const Stream& stream);
 
 /// Issues `job` from this call, unless a kernel has failed on the device. A capture only keeps it.
 void submit(Call& call, Stream& stream, Job job);
+/// For a call that queues no work. Like work, it orders the default stream and the blocking ones.
+void pass_through(Call& call, Stream& stream);
 
 /// @name Waiting on the host
 /// Each fails if a kernel on that device has.
