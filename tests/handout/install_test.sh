@@ -61,6 +61,9 @@ fi
 echo "The simulator"
 exits 1 course sim "$prefix/share/warpwise/tests/simulator/mistakes/bounds_guard_missing.cu"
 says "bounds_guard_missing.cu:"
+says "course explain out-of-bounds"
+exits 0 course explain out-of-bounds
+says "an access outside an array"
 
 echo "Handing in"
 rm lessons/01_device_query/exercise.cu

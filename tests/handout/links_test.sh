@@ -28,6 +28,7 @@ for solutions in --solutions --no-solutions; do
   holds "$copy/README.md" "(docs/setup.md#other-systems)"
   holds "$copy/README.md" "(docs/hardware.md)"
   has "$copy/docs/reference-card.md" "$copy"/docs/explore/{strides,divergence}.html
+  [[ $(ls "$copy/docs/findings") == "$(ls "$source_root/docs/findings")" ]] || fail "a finding has no page"
   same {"$source_root","$copy"}/common/handout/readme_head.md
 done
 

@@ -6,8 +6,10 @@
 #include <sstream>
 
 #include "report/json.hpp"
+#include "runner/catalog/kind_pages.hpp"
 #include "runner/system/files.hpp"
 #include "runner/system/process.hpp"
+#include "runner/system/text.hpp"
 
 namespace warpwise::runner {
 namespace {
@@ -19,6 +21,13 @@ Words split(const std::string& text, char separator) {
   std::istringstream stream(text);
   for (std::string word; std::getline(stream, word, separator);) words.push_back(word);
   return words;
+}
+
+std::string on_one_line(const std::string& text) {
+  std::string line;
+  std::istringstream stream(text);
+  for (std::string word; stream >> word;) line += word + ' ';
+  return line;
 }
 
 struct Simulated {
@@ -107,11 +116,23 @@ class TestProgram {
       EXPECT_NE(finding.message.find(text), std::string::npos) << text << "\n is not in:\n"
                                                                << finding.message;
     }
+    check_page(finding);
     const bool is_error = comments("severity").empty();
     EXPECT_EQ(finding.severity, is_error ? report::Severity::error : report::Severity::warning);
     if (is_error) {
       EXPECT_EQ(run.process.exit_status, kind == "unsupported" ? 3 : 1);
     }
+  }
+
+  // A page that takes its example from this program shows the message's first paragraph.
+  void check_page(const report::Finding& finding) const {
+    const fs::path root = (path_.parent_path() / "../../..").lexically_normal();
+    const std::optional<KindPage> page = find_kind_page(root, finding.kind);
+    ASSERT_TRUE(page) << finding.kind << " has no page in " << kKindPagesFolder;
+    const std::string text = on_one_line(read_file(page->file));
+    if (!contains(text, "<!-- from: tests/simulator/mistakes/" + path_.filename().string())) return;
+    const std::string start = on_one_line(split(finding.message, '\n').at(0));
+    EXPECT_TRUE(contains(text, start)) << page->file << " must show the message:\n" << start;
   }
 
   void check_against_hardware(const Simulated& run) const {

@@ -63,7 +63,7 @@ class Check : public Command {
     std::vector<report::Finding> findings;
     for (const Verdict& verdict : verdicts)
       std::ranges::move(findings_of(verdict), std::back_inserter(findings));
-    findings_.write_sarif(findings);
+    findings_.write_sarif(course, findings);
     return exit_status_of(verdicts);
   }
 

@@ -34,7 +34,7 @@ class Exec : public Command {
     if (!simulation.used_device) {
       fmt::print(stderr, "course: no kernel or copy ran on the simulator, so none was checked.\n");
     }
-    simulator_.write_files(simulation, {.title = join(command_, " ")});
+    simulator_.write_files(course, simulation, {.title = join(command_, " ")});
     provide_if_it_was_missed(course, simulation.report.findings);
     return simulation.exit_status;
   }

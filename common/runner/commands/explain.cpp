@@ -2,13 +2,17 @@
 
 #include <algorithm>
 
+#include "runner/catalog/kind_pages.hpp"
 #include "runner/catalog/progress.hpp"
 #include "runner/commands/command.hpp"
 #include "runner/commands/input_file.hpp"
 #include "runner/commands/output_file.hpp"
 #include "runner/explain/explanation.hpp"
 #include "runner/judge/judge.hpp"
+#include "runner/system/text.hpp"
+#include "runner/views/kind_page_view.hpp"
 #include "runner/views/markup.hpp"
+#include "runner/views/pager.hpp"
 #include "runner/views/verdict_view.hpp"
 
 namespace warpwise::runner {
@@ -17,13 +21,49 @@ namespace {
 class Explain : public Command {
  public:
   std::vector<Option> options() override {
-    return {lesson_argument(lesson_),
+    return {{"LESSON", &lesson_,
+             "7, coalescing, a path, or a kind of finding such as race. Default: the first "
+             "unfinished lesson"},
             {"--solution", &solution_, "Draw the solution instead of your exercise"},
             {"--file", &file_, "Draw this file instead of your exercise", "F.cu"},
             {"--html", &html_, "Write the page here. Default: build/explain/LESSON.html", "FILE"}};
   }
 
   int run(const Course& course) override {
+    const std::optional<KindPage> page = named_page(course);
+    return page ? show_page(course, *page) : draw_lesson(course);
+  }
+
+ private:
+  // None if a lesson is meant. A lesson keeps its name even if a kind has the same.
+  std::optional<KindPage> named_page(const Course& course) const {
+    try {
+      if (!lesson_.empty()) course.find(lesson_);
+      return std::nullopt;
+    } catch (const CommandError& no_lesson) {
+      if (auto page = find_kind_page(course.source(), lesson_)) return page;
+      if (lesson_.find_first_of("0123456789/") != std::string::npos) throw;
+      const std::string advice = advice_on_kind(course.source(), lesson_);
+      throw CommandError(
+          kExitUsage,
+          trim(fmt::format("{}\n{}", no_lesson.what(),
+                           join(wrap(advice, Terminal::of(stderr).text_width()), "\n"))));
+    }
+  }
+
+  int show_page(const Course& course, const KindPage& page) const {
+    if (solution_ || !file_.empty() || !html_.empty()) {
+      throw CommandError(kExitUsage, "--solution, --file and --html are for a lesson, and " +
+                                         page.kind + " is a kind of finding.");
+    }
+    const Terminal terminal = Terminal::of(stdout);
+    const std::string text = fmt::format("{}\nThis page is {}\n", kind_page_view(page, terminal),
+                                         terminal.paint(Style::cyan, shown_path(page.file)));
+    show_paged(text, terminal, course.build() / "scratch");
+    return kExitPassed;
+  }
+
+  int draw_lesson(const Course& course) const {
     if (solution_ && !file_.empty()) {
       throw CommandError(kExitUsage, "give --solution or --file, not both.");
     }
@@ -54,7 +94,6 @@ class Explain : public Command {
     return kExitPassed;
   }
 
- private:
   static Verdict trace(const Course& course, const Lesson& lesson, const fs::path& answer) {
     // Recording every write costs time that the verdict of check must not be charged for.
     return judge(
@@ -93,7 +132,8 @@ class Explain : public Command {
   bool solution_ = false;
 };
 
-const Registration<Explain> kExplain(55, "explain", "Draw what your code did, on one HTML page");
+const Registration<Explain> kExplain(55, "explain",
+                                     "Draw what your code did, or explain a kind of finding");
 
 }  // namespace
 }  // namespace warpwise::runner

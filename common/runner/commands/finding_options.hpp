@@ -2,6 +2,7 @@
 /// The options `--format` and `--sarif`, which every command that has findings takes.
 #pragma once
 
+#include "runner/catalog/course.hpp"
 #include "runner/commands/output_file.hpp"
 #include "runner/system/option.hpp"
 #include "runner/system/text.hpp"
@@ -30,17 +31,18 @@ class FindingOptions {
   bool is_gcc() const { return format_ == "gcc"; }
 
   /// On standard error.
-  void print(const report::Finding& finding) const {
-    is_gcc() ? fmt::print(stderr, "{}", gcc_lines(finding)) : print_finding(finding);
+  void print(const report::Finding& finding) {
+    is_gcc() ? fmt::print(stderr, "{}", gcc_lines(finding)) : print_text_(finding);
   }
 
-  void write_sarif(const std::vector<report::Finding>& findings) const {
-    if (!sarif_.empty()) write_file(sarif_, to_sarif(findings));
+  void write_sarif(const Course& course, const std::vector<report::Finding>& findings) const {
+    if (!sarif_.empty()) write_file(sarif_, to_sarif(findings, course.source()));
   }
 
  private:
   std::string format_ = "text";
   std::string sarif_;
+  FindingPrinter print_text_;
 };
 
 }  // namespace warpwise::runner

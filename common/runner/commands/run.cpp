@@ -35,7 +35,7 @@ class Run : public Command {
                                    .sources = {{answer, read_answer(lesson, answer)}},
                                    .machine_code = gpu.usable});
     if (program.failure()) {
-      print_finding(*program.failure());
+      FindingPrinter()(*program.failure());
       return kExitNotYet;
     }
     const std::string where = gpu.usable ? "the GPU (" + gpu.description + ")"
@@ -48,7 +48,7 @@ class Run : public Command {
     demo.streams = Streams::interactive;
     if (gpu.usable) return run_process(demo).exit_status;
     if (gpus_ > 0) demo.environment.set("WARPWISE_GPUS", std::to_string(gpus_));
-    return simulate(parser_for(program), demo, {}, false, print_finding).exit_status;
+    return simulate(parser_for(program), demo, {}, false, FindingPrinter()).exit_status;
   }
 
  private:

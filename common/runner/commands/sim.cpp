@@ -62,7 +62,7 @@ class Sim : public Command {
     for (const Source& source : request.sources) {
       page.sources.push_back({source.path.string(), try_read_file(source.path).value_or("")});
     }
-    simulator_.write_files(simulation, page);
+    simulator_.write_files(course, simulation, page);
     return simulation.exit_status;
   }
 

@@ -63,7 +63,7 @@ void SimulatorOptions::validate() const {
   }
 }
 
-Simulation SimulatorOptions::run(Invocation invocation, const RecordParser& parse) const {
+Simulation SimulatorOptions::run(Invocation invocation, const RecordParser& parse) {
   if (no_checks_) invocation.environment.set("WARPWISE_CHECKS", "0");
   if (!html_.empty()) invocation.environment.set("WARPWISE_TRACE", "1");
   for (const auto& [name, value] : {std::pair{"WARPWISE_GPUS", gpus_},
@@ -96,9 +96,10 @@ Simulation SimulatorOptions::run(Invocation invocation, const RecordParser& pars
   return simulation;
 }
 
-void SimulatorOptions::write_files(const Simulation& simulation, html::Explanation page) const {
+void SimulatorOptions::write_files(const Course& course, const Simulation& simulation,
+                                   html::Explanation page) const {
   if (!json_.empty()) write_file(json_, report::to_document(simulation.report));
-  findings.write_sarif(simulation.report.findings);
+  findings.write_sarif(course, simulation.report.findings);
   if (html_.empty()) return;
   page.went_well = simulation.exit_status == 0;
   page.findings = simulation.report.findings;

@@ -16,10 +16,11 @@ class SimulatorOptions {
   void validate() const;
 
   /// `invocation` has the environment of use_simulator(). Findings are printed as they come.
-  Simulation run(Invocation invocation, const RecordParser& parse) const;
+  Simulation run(Invocation invocation, const RecordParser& parse);
 
   /// Writes the files that were asked for. `page` has its title and its sources.
-  void write_files(const Simulation& simulation, html::Explanation page) const;
+  void write_files(const Course& course, const Simulation& simulation,
+                   html::Explanation page) const;
 
   std::string device;  ///< Empty until it is chosen.
   FindingOptions findings;

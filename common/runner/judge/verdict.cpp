@@ -61,6 +61,17 @@ void add_gpu_run(Verdict& verdict, TestRun run, bool gpu_still_usable) {
   verdict.runs.push_back(std::move(run));
 }
 
+std::string kind_of_cause(const Verdict& verdict) {
+  if (!verdict.cause) return "";
+  if (verdict.build_failure) return verdict.build_failure->kind;
+  for (const TestRun& run : verdict.runs) {
+    for (const report::Finding& finding : run.findings) {
+      if (contains(verdict.cause->message, finding.message)) return finding.kind;
+    }
+  }
+  return "";
+}
+
 int exit_status_of(const std::vector<Verdict>& verdicts) {
   int status = kExitPassed;
   for (const Verdict& verdict : verdicts) {

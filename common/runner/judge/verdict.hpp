@@ -30,6 +30,9 @@ void add_simulator_run(Verdict& verdict, TestRun run);
 /// Adds the run on a GPU. A failure for which the GPU is to blame only becomes a note.
 void add_gpu_run(Verdict& verdict, TestRun run, bool gpu_still_usable);
 
+/// The kind of the finding that is the verdict's cause. Empty if the cause is no finding.
+std::string kind_of_cause(const Verdict& verdict);
+
 /// 1 if any answer is wrong, else 3 if any was not judged, else 0.
 int exit_status_of(const std::vector<Verdict>& verdicts);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "runner/catalog/kind_pages.hpp"
 #include "runner/site/site_links.hpp"
 #include "runner/system/text.hpp"
 #include "runner/views/markup.hpp"
@@ -23,6 +24,9 @@ constexpr Part kParts[] = {
     {"practice", "Practice",
      "Problems without guidance. Each needs only the lessons up to its number."},
     {"solutions", "Solutions", "Each answer, and why it is right. Try the exercise first."},
+    {"findings", "Findings",
+     "A finding is the report of one mistake. Each kind of finding has a page, with an example and "
+     "the usual causes. `./course explain KIND` prints the same page in a terminal."},
     {"manual", "Manual", "For looking things up."}};
 
 constexpr const char* kSearchForm =
@@ -83,6 +87,9 @@ Book::Book(const Course& course) : root_(course.root()) {
           fmt::format(R"( When you have passed, read \ref solution_{} "our solution".)", id);
     }
     hints_.push_back(lesson.page().replace_filename("hints.md"));
+  }
+  for (const KindPage& page : kind_pages(root_)) {
+    add("finding_" + page_id(page.kind), "findings", page.file);
   }
   for (const fs::path& file : files_in(root_ / "docs", ".md")) {
     add("manual_" + page_id(file.stem().string()), "manual", file);
@@ -148,6 +155,7 @@ std::string Book::resolve(const fs::path& from, const std::string& target, int l
   if (fs::is_regular_file(file, error)) return publish(root_, file, site);
   if (file / "" == root_ / "lessons/") return "lessons.html";
   if (file / "" == root_ / "solutions/") return "solutions.html";
+  if (file / "" == root_ / kKindPagesFolder / "") return "findings.html";
   return file / "" == root_ / "docs/" ? "manual.html" : "";
 }
 

@@ -12,7 +12,7 @@ namespace warpwise::runner::html {
 
 class Book {
  public:
-  /// Reads README.md, the lessons, the solutions and the pages in docs/.
+  /// Reads README.md, the lessons, the solutions and the pages in docs/ and docs/findings/.
   explicit Book(const Course& course);
 
   /// Writes Doxygen's input to `pages`, and what the pages link to and the text index to `site`.

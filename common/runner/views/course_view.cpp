@@ -31,6 +31,18 @@ bool starts_list_item(const std::string& line) {
          (end != 0 && end != std::string::npos && line.compare(end, 2, ". ") == 0);
 }
 
+// Its later lines start below its first word.
+std::string list_item_view(const std::string& item, const Terminal& terminal) {
+  std::string lead = item.substr(0, item.find(' ') + 1);
+  const int room = terminal.text_width() - 2 - width_of(lead);
+  std::string text;
+  for (const std::string& line : wrap(trim(item.substr(lead.size())), room)) {
+    text += fmt::format("  {}{}\n", lead, line);
+    lead.assign(lead.size(), ' ');
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string progress_bar(const Course& course, const Progress& progress, const Terminal& terminal) {
@@ -92,7 +104,8 @@ std::string markdown_view(const std::string& markdown, const Terminal& terminal)
   std::string paragraph;
   bool in_code = false;
   const auto end_paragraph = [&] {
-    text += terminal.paragraph(paragraph);
+    text += starts_list_item(paragraph) ? list_item_view(paragraph, terminal)
+                                        : terminal.paragraph(paragraph);
     paragraph.clear();
   };
   for (const std::string& line : split_lines(markdown)) {

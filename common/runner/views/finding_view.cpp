@@ -6,6 +6,7 @@
 
 #include "runner/catalog/course.hpp"
 #include "runner/system/text.hpp"
+#include "runner/views/kind_page_view.hpp"
 
 namespace warpwise::runner {
 namespace {
@@ -57,8 +58,11 @@ std::string finding_view(const report::Finding& finding, const Terminal& termina
                      terminal.paragraph(finding.message));
 }
 
-void print_finding(const report::Finding& finding) {
-  fmt::print(stderr, "\n{}", finding_view(finding, Terminal::of(stderr)));
+void FindingPrinter::operator()(const report::Finding& finding) {
+  const Terminal terminal = Terminal::of(stderr);
+  const bool is_first = named_kinds_.insert(finding.kind).second;
+  fmt::print(stderr, "\n{}{}", finding_view(finding, terminal),
+             is_first ? page_pointer(finding.kind, terminal) : "");
 }
 
 }  // namespace warpwise::runner

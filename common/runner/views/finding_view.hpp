@@ -2,6 +2,7 @@
 /// Source lines and findings on a terminal.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,13 @@ std::string quote_locations(const std::vector<report::Location>& locations,
 /// Severity and kind, the source and the message.
 std::string finding_view(const report::Finding& finding, const Terminal& terminal);
 
-/// Prints finding_view() on standard error.
-void print_finding(const report::Finding& finding);
+/// Prints the findings of one run on standard error. The first of each kind names its page.
+class FindingPrinter {
+ public:
+  void operator()(const report::Finding& finding);
+
+ private:
+  std::set<std::string> named_kinds_;
+};
 
 }  // namespace warpwise::runner

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "report/json.hpp"
 #include "runner/system/text.hpp"
+#include "runner/views/kind_page_view.hpp"
 #include "runner/views/markup.hpp"
 
 namespace warpwise::runner {
@@ -57,6 +59,16 @@ nlohmann::json sarif_result(const report::Finding& finding) {
   return result;
 }
 
+nlohmann::json sarif_rule(const std::string& kind, const fs::path& course_root) {
+  nlohmann::json rule = {{"id", kind}};
+  if (const std::optional<KindPage> page = find_kind_page(course_root, kind)) {
+    rule["shortDescription"]["text"] = kind_summary(*page);
+    rule["help"]["text"] = kind_page_view(*page, Terminal());
+    rule["help"]["markdown"] = kind_page_markdown(*page);
+  }
+  return rule;
+}
+
 }  // namespace
 
 std::string gcc_lines(const report::Finding& finding) {
@@ -75,12 +87,12 @@ std::string gcc_lines(const report::Finding& finding) {
   return text;
 }
 
-std::string to_sarif(const std::vector<report::Finding>& findings) {
+std::string to_sarif(const std::vector<report::Finding>& findings, const fs::path& course_root) {
   nlohmann::json run, rules = nlohmann::json::array();
   run["results"] = nlohmann::json::array();
+  std::set<std::string> kinds;
   for (const report::Finding& finding : findings) {
-    const nlohmann::json rule = {{"id", finding.kind}};
-    if (std::find(rules.begin(), rules.end(), rule) == rules.end()) rules.push_back(rule);
+    if (kinds.insert(finding.kind).second) rules.push_back(sarif_rule(finding.kind, course_root));
     run["results"].push_back(sarif_result(finding));
   }
   run["tool"]["driver"] = {{"name", "Warpwise"}, {"rules", rules}};
@@ -95,20 +107,17 @@ std::string to_sarif(const std::vector<report::Finding>& findings) {
 }
 
 std::vector<report::Finding> findings_of(const Verdict& verdict) {
-  std::vector<report::Finding> found, shown;
-  if (verdict.build_failure) found.push_back(*verdict.build_failure);
-  for (const TestRun& run : verdict.runs)
-    found.insert(found.end(), run.findings.begin(), run.findings.end());
+  std::vector<report::Finding> shown;
   if (verdict.cause) {
-    shown.push_back({.kind = verdict.status == Status::not_judged ? "not-judged" : "test-failed",
-                     .message = verdict.cause->message,
-                     .locations = verdict.cause->locations});
+    std::string kind = kind_of_cause(verdict);
+    if (kind.empty()) kind = verdict.status == Status::not_judged ? "not-judged" : "test-failed";
+    shown.push_back(
+        {.kind = kind, .message = verdict.cause->message, .locations = verdict.cause->locations});
   }
-  for (const report::Finding& finding : found) {
-    if (verdict.cause && contains(verdict.cause->message, finding.message)) {
-      shown[0].kind = finding.kind;
-    } else if (finding.severity == report::Severity::warning) {
-      shown.push_back(finding);
+  for (const TestRun& run : verdict.runs) {
+    for (const report::Finding& finding : run.findings) {
+      const bool is_cause = verdict.cause && contains(verdict.cause->message, finding.message);
+      if (!is_cause && finding.severity == report::Severity::warning) shown.push_back(finding);
     }
   }
   for (const std::string& note : verdict.notes) {

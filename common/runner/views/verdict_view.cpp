@@ -6,6 +6,7 @@
 
 #include "runner/system/text.hpp"
 #include "runner/views/finding_view.hpp"
+#include "runner/views/kind_page_view.hpp"
 
 namespace warpwise::runner {
 namespace {
@@ -84,17 +85,25 @@ std::string message_section(const std::string& message, const Terminal& terminal
   return lines.empty() ? "" : join(lines, "\n") + '\n';
 }
 
-std::string first_warning(const Verdict& verdict, const Terminal& terminal) {
+// What a verdict leaves out to fit the screen. Each includes the one before it.
+enum class Omit { nothing, other_tests, page_pointer };
+
+std::string first_warning(const Verdict& verdict, const Terminal& terminal, Omit omit) {
   if (verdict.status != Status::passed || verdict.runs[0].findings.empty()) return "";
-  return finding_view(verdict.runs[0].findings[0], terminal);
+  const report::Finding& warning = verdict.runs[0].findings[0];
+  return finding_view(warning, terminal) +
+         (omit == Omit::page_pointer ? "" : page_pointer(warning.kind, terminal));
 }
 
-std::string compose(const Verdict& verdict, const Terminal& terminal, bool brief) {
+std::string compose(const Verdict& verdict, const Terminal& terminal, Omit omit) {
   const Cause cause = verdict.cause.value_or(Cause{});
+  std::string message = message_section(cause.message, terminal);
+  if (const std::string kind = kind_of_cause(verdict); !kind.empty() && omit != Omit::page_pointer)
+    message += page_pointer(kind, terminal);
   std::string text = verdict_headline(verdict, terminal);
   for (const std::string& section :
-       {tests_section(verdict, terminal, brief), quote_locations(cause.locations, terminal),
-        message_section(cause.message, terminal), first_warning(verdict, terminal),
+       {tests_section(verdict, terminal, omit != Omit::nothing),
+        quote_locations(cause.locations, terminal), message, first_warning(verdict, terminal, omit),
         terminal.paragraph(join(verdict.notes, "\n"))}) {
     if (!section.empty()) text += '\n' + section;
   }
@@ -122,9 +131,11 @@ std::string verdict_headline(const Verdict& verdict, const Terminal& terminal) {
 }
 
 std::string verdict_view(const Verdict& verdict, const Terminal& terminal, int rows) {
-  const std::string full = compose(verdict, terminal, false);
-  return std::count(full.begin(), full.end(), '\n') <= rows ? full
-                                                            : compose(verdict, terminal, true);
+  for (const Omit omit : {Omit::nothing, Omit::other_tests, Omit::page_pointer}) {
+    std::string text = compose(verdict, terminal, omit);
+    if (std::ranges::count(text, '\n') <= rows) return text;
+  }
+  return compose(verdict, terminal, Omit::other_tests);
 }
 
 }  // namespace warpwise::runner

@@ -184,6 +184,7 @@ class BadAnswer : public Sandbox {
     const nlohmann::json lesson = read_json("v.json")["lessons"][0];
     EXPECT_EQ(lesson["passed"], false);
     EXPECT_EQ(lesson["findings"].at(0)["kind"], kind) << result.output;
+    EXPECT_TRUE(says(result.output, "./course explain " + kind + '\n'));
     return result.output;
   }
 };

@@ -49,6 +49,15 @@ TEST_F(Docs, OrdersLessonsAndKeepsWhatMarkdownMeans) {
   EXPECT_TRUE(says(site("book_index.js"), "lesson_04_matrix_multiply.html#your-task"));
 }
 
+TEST_F(Docs, ListsThePagesOfFindings) {
+  put("docs/findings/new-kind.md", "# new-kind: what it means\n");
+  put(add_.page(), "# 03 Add\n\n[a](../../docs/findings/) [b](../../docs/findings/new-kind.md)\n");
+  const ProcessResult result = course({"docs", "--strict"});
+  ASSERT_EQ(result.exit_status, 0) << result.errors;
+  EXPECT_TRUE(says(site("findings.html"), R"(href="finding_new_kind.html">new-kind: what it)"));
+  EXPECT_TRUE(says(site("lesson_03_matrix_add.html"), R"(<a href="findings.html">a</a>)"));
+}
+
 TEST_F(Docs, PublishesOnlyTheInteractivePagesAsHtml) {
   put("docs/explore/toy.html", "<p>Toy</p>");
   put("docs/other.html", "<p>Other</p>");

@@ -41,6 +41,31 @@ TEST_F(Explain, StillWritesAPageForACrashOrACompileError) {
   }
 }
 
+TEST_F(Explain, PrintsThePageOfAKindFromAnyFolder) {
+  Invocation call = command({"explain", "Out_of_bounds"});
+  call.folder = add_.page().parent_path();
+  const ProcessResult result = run_process(call);
+  EXPECT_EQ(result.exit_status, 0) << result.errors;
+  EXPECT_TRUE(result.output.starts_with("  out-of-bounds: an access")) << result.output;
+  EXPECT_TRUE(says(result.output, "docs/findings/out-of-bounds.md\n"));
+  EXPECT_EQ(course({"explain", "race", "--html", "page.html"}).exit_status, 2);
+}
+
+TEST_F(Explain, PrintsTheKindsAfterAWrongName) {
+  const ProcessResult misspelt = course({"explain", "uninitialised"});
+  EXPECT_EQ(misspelt.exit_status, 2);
+  EXPECT_TRUE(says(misspelt.errors, "The nearest kind is uninitialized."));
+  EXPECT_TRUE(says(misspelt.errors, " stream-race,"));
+  EXPECT_TRUE(says(course({"explain", "matrix_ad"}).errors, "Nearest: 03_matrix_add"));
+  EXPECT_FALSE(says(course({"explain", "99"}).errors, "stream-race"));
+  EXPECT_EQ(course({"explain", "../simulator"}).exit_status, 2);
+}
+
+TEST_F(Explain, PrefersALessonToAKindOfTheSameName) {
+  fs::rename(multiply_.page().parent_path(), root_ / "lessons/40_race");
+  EXPECT_TRUE(says(course({"explain", "race", "--solution"}).errors, "no solution to lesson 40"));
+}
+
 TEST_F(Explain, NeverWritesOverSourceCode) {
   const std::string before = read_file(add_.exercise());
   EXPECT_EQ(course({"explain", "--html", add_.exercise()}).exit_status, 2);

@@ -26,6 +26,11 @@ TEST_F(ToolFormats, SimWritesLinesForAnEditorAndSarif) {
 
   const nlohmann::json sarif = read_json(project_ / "out.sarif");
   EXPECT_EQ(sarif["version"], "2.1.0");
+  const nlohmann::json& rule = sarif["runs"][0]["tool"]["driver"]["rules"].at(0);
+  EXPECT_EQ(rule["shortDescription"]["text"], "an access outside an array");
+  EXPECT_TRUE(says(rule["help"]["text"].get<std::string>(), "- The bounds check is missing."));
+  EXPECT_TRUE(
+      says(rule["help"]["markdown"].get<std::string>(), "- **The bounds check is missing.**"));
   const nlohmann::json& finding = sarif["runs"][0]["results"][0];
   EXPECT_EQ(finding["ruleId"], "out-of-bounds");
   EXPECT_EQ(finding["level"], "error");

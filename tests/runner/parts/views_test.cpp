@@ -5,6 +5,7 @@
 #include "runner/views/comparison_view.hpp"
 #include "runner/views/course_view.hpp"
 #include "runner/views/finding_view.hpp"
+#include "runner/views/kind_page_view.hpp"
 #include "runner/views/verdict_view.hpp"
 
 namespace warpwise::runner {
@@ -43,6 +44,41 @@ TEST(Views, DropPassingTestsToFitTheScreen) {
   const std::string screen = verdict_view(failure_among(30), {}, 24);
   EXPECT_LE(split_lines(screen).size(), 24U);
   EXPECT_TRUE(says(screen, "reads neighbouring addresses (30 of 31 tests pass)"));
+}
+
+TEST(Views, NameThePageOfTheCauseUnlessThatLineAloneIsTooMuch) {
+  Verdict verdict = failure_among(30);
+  verdict.runs[0].findings = {{"leak", report::Severity::warning, "Nothing frees it."},
+                              {.kind = "race", .message = "A load touches 16 sectors."}};
+  const std::string last_line = "\n  To learn more: ./course explain race\n";
+  for (const int rows : {40, 7, 0}) {
+    EXPECT_TRUE(verdict_view(verdict, {}, rows).ends_with(last_line)) << rows;
+  }
+  EXPECT_EQ(split_lines(verdict_view(verdict, {}, 6)).size(), 6U);
+}
+
+TEST(Views, NameEachPageOnceInARun) {
+  FindingPrinter print;
+  ::testing::internal::CaptureStderr();
+  for (const char* kind : {"race", "leak", "race"}) print({.kind = kind, .message = "Text."});
+  EXPECT_EQ(::testing::internal::GetCapturedStderr(),
+            "\nerror: race\n  Text.\n  To learn more: ./course explain race\n"
+            "\nerror: leak\n  Text.\n  To learn more: ./course explain leak\n"
+            "\nerror: race\n  Text.\n");
+}
+
+TEST(Views, WriteOutThePagesLinksButLeaveItsCode) {
+  const ScratchFolder folder(fs::temp_directory_path() / "warpwise-views");
+  const KindPage page{"odd", folder.path() / "odd.md"};
+  write_file(page.file,
+             "# odd: a title\r\n\n- **Bold.** See [`race`](race.md), [the\nlimits](../a.md#b) and "
+             "`f[0](**p)` [1].\n\n```cpp\nf[0](**p);\n```\n");
+  EXPECT_EQ(kind_summary(page), "a title");
+  EXPECT_EQ(kind_page_view(page, {.columns = 50}),
+            "  odd: a title\n\n"
+            "  - Bold. See `race` (./course explain race), the\n"
+            "    limits (docs/a.md) and `f[0](**p)` [1].\n\n"
+            "    f[0](**p);\n");
 }
 
 TEST(Views, QuoteSourceLinesAsPlainText) {
