@@ -83,6 +83,7 @@ void Claims::add(Claim claim, std::span<const ByteRange> ranges) {
     if (claim.use != Use::write || !has_any_among(*claim.buffer, earlier, ranges)) continue;
     for (const ByteRange range : ranges) clear_range(*claim.buffer, earlier, range);
   }
+  claim.is_guarded = claim.owner->number > told_[claim.owner->stream];
   for (const ByteRange range : ranges) {
     if (range.begin == range.end) continue;
     claim.range = range;

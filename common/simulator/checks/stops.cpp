@@ -30,6 +30,12 @@ class StopCheck : public events::Listener {
                         "kernel was stopped.\nA loop here probably never ends: check its condition "
                         "and its step.",
                         stop.limit)};
+      case Stop::waits_for_host:
+        return {
+            "timeout",
+            "keeps reading a value in pinned memory that does not change, so the kernel was "
+            "stopped.\nThe host is waiting for this kernel, and so cannot set the value. Set it "
+            "before any call that waits, such as cudaDeviceSynchronize, cudaMemcpy or cudaFree."};
       case Stop::deadlock:
         return {
             "barrier-divergence",

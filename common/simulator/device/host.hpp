@@ -39,6 +39,8 @@ class Host {
 
   /// Called often while `kernel` runs, at a point where the system is in order.
   virtual void pulse(const events::KernelStart& /*kernel*/, std::uint64_t /*finished_blocks*/) {}
+  /// The timeline has a backlog. It must advance even if the program makes no further call.
+  virtual void work_off_backlog() {}
   /// Brackets each call into the system. Calls nest when a host function makes one.
   virtual void enter_call() {}
   virtual void leave_call() {}

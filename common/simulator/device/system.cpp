@@ -1,5 +1,7 @@
 #include "simulator/device/system.hpp"
 
+#include <algorithm>
+
 #include "simulator/checks/checks.hpp"
 #include "simulator/device/launches/deputy.hpp"
 
@@ -28,6 +30,14 @@ System::System(const Settings& chosen, Host& around, Registry& code)
     const Symbol* variable = registry.variable_behind(address);
     return variable ? machine::readable_name(variable->name) : std::string();
   };
+  timeline.is_still_possible = [this](const Job& job, const Stream& stream) {
+    const auto is_allocated = [&](const auto& range) {
+      const machine::Allocation* allocation = memory().nearest(range.first);
+      return allocation && !allocation->is_freed;
+    };
+    return contexts[stream.device].fault == Error::none &&
+           std::ranges::all_of(job.ranges, is_allocated);
+  };
   events::Audience& audience = environment.audience;
   audience.add(log);
   audience.add_counter(counter);
@@ -49,6 +59,8 @@ machine::Program& System::program(Module& module, int device) {
 }
 
 void System::unload(Module& module, const events::Place* place) {
+  for (int device = 0; device < settings.devices; ++device)
+    timeline.catch_up(timeline.end_of_device(device));
   module.unloaded_at = place;
   for (Context& context : contexts) {
     const auto program = context.programs.extract(&module);  // It releases its own variables.

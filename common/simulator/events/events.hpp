@@ -209,6 +209,7 @@ struct Barrier {
 struct Stop {
   enum Reason {
     budget,
+    waits_for_host,
     deadlock,
     recursion,
     printf_flood,

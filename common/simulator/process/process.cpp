@@ -8,6 +8,7 @@
 #include "simulator/device/leftovers.hpp"
 #include "simulator/device/system.hpp"
 #include "simulator/process/attendance.hpp"
+#include "simulator/process/background.hpp"
 #include "simulator/process/host_places.hpp"
 #include "simulator/process/settings.hpp"
 #include "simulator/process/signals.hpp"
@@ -21,6 +22,7 @@ __attribute__((destructor)) void report_leftovers() {
   Process& process = Process::get();
   const std::unique_lock lock(process.mutex, std::try_to_lock);
   if (!lock || !process.started_system()) return;
+  advance_backlog();
   device::report_unshown_output(process.system());
   device::report_leaks(process.system());
 }
@@ -71,6 +73,8 @@ void Process::pulse(const events::KernelStart& kernel, std::uint64_t finished_bl
   send_progress(kernel, finished_blocks);
   end_if_interrupted(&kernel, finished_blocks);
 }
+
+void Process::work_off_backlog() { work_off_backlog_in_background(); }
 
 void Process::leave_call() {
   --calls_running_;

@@ -36,6 +36,7 @@ class Process final : public device::Host {
   void print(std::string_view text) override;
   const char* describe_error(device::Error error, bool by_name) override;
   void pulse(const events::KernelStart& kernel, std::uint64_t finished_blocks) override;
+  void work_off_backlog() override;
   void enter_call() override { ++calls_running_; }
   void leave_call() override;
   std::vector<std::string> assemble(std::string_view ptx, int architecture,

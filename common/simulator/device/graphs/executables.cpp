@@ -88,6 +88,7 @@ Moment run_nodes(Call& call, const Executable& executable, Stream& launched_in, 
 Moment run_conditional(Call& call, const Node& node, Stream& launched_in, Moment now) {
   Error& fault = call.system.contexts[node.device].fault;
   for (std::uint64_t rounds = 0; fault == Error::none; ++rounds) {
+    call.system.timeline.catch_up(now);
     const Executable* body = chosen_body(call, node);
     if (!body) break;
     if (rounds == call.system.settings.limits.launches_in_a_row()) {
@@ -123,7 +124,8 @@ Moment run_node(Call& call, const Node& node, Branches& branches, Moment start) 
   }
   if (!node.job.run || !node.is_enabled || call.system.contexts[node.device].fault != Error::none)
     return start;
-  require_memory_of(call, node.job);
+  // An allocation before this node may still be in the backlog.
+  if (!call.system.timeline.has_backlog()) require_memory_of(call, node.job);
   Stream& stream = idle_stream(call.system, branches, node.device, start);
   call.system.timeline.order_after(stream, start);
   call.system.timeline.submit(stream, node.job);
@@ -255,6 +257,9 @@ void launch_graph(Call& call, Handle handle, Stream& stream) {
   System& system = call.system;
   system.timeline.spend(timing::kLaunchCost - timing::kCallCost);
   Executable& executable = executable_of(call, handle);
+  // These nodes look at what the last launch has left.
+  if (executable.graph.is_unique())
+    system.timeline.catch_up(executable.last_launch.value_or(Moment{}));
   require_launchable(call, executable);
   // The checks watch a kernel's accesses only once a second stream exists.
   if (system.graph_branches.empty() && !is_one_chain(executable))

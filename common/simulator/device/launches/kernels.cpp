@@ -7,6 +7,7 @@
 #include "simulator/device/graphs/capture.hpp"
 #include "simulator/device/graphs/nodes.hpp"
 #include "simulator/device/launches/family.hpp"
+#include "simulator/device/launches/running_kernels.hpp"
 #include "simulator/device/streams/streams.hpp"
 #include "simulator/device/system.hpp"
 #include "simulator/timing/time_model.hpp"
@@ -64,81 +65,6 @@ std::uint64_t warps_that_fit(int registers_available, int registers_per_thread) 
   const std::uint64_t per_warp =
       round_up(std::uint64_t{events::kWarpSize} * registers_per_thread, kRegisterGranule);
   return registers_available / per_warp / kWarpGranule * kWarpGranule;
-}
-
-Error error_for(machine::Ending ending) {
-  switch (ending) {
-    case machine::Ending::finished:
-      return Error::none;
-    case machine::Ending::illegal_address:
-      return Error::illegal_address;
-    case machine::Ending::misaligned_address:
-      return Error::misaligned_address;
-    case machine::Ending::assertion:
-      return Error::assertion;
-    case machine::Ending::timeout:
-      return Error::launch_timeout;
-    case machine::Ending::unsupported:
-      return Error::not_supported;
-    default:
-      return Error::launch_failure;
-  }
-}
-
-void record_launch(System& system, const events::KernelStart& start,
-                   const report::Counters& counters) {
-  const Detail detail = system.host.detail_wanted();
-  if (detail < Detail::activity) return;
-  report::Launch launch{start.kernel,
-                        wording::location_of(start.place),
-                        {start.grid.x, start.grid.y, start.grid.z},
-                        {start.block.x, start.block.y, start.block.z},
-                        start.shared_bytes,
-                        start.device,
-                        start.stream,
-                        counters};
-  if (detail == Detail::sites)
-    launch.sites = system.counter.sites(), launch.writes = system.write_maps.maps();
-  system.host.record(launch);
-}
-
-void provoke_order(const Provocation& provocation, machine::Launch& launch, bool is_cooperative) {
-  // CUB's scans wait for earlier blocks. NVIDIA may rely on what its own hardware does.
-  if (launch.start.kernel.find("cub::") != std::string::npos) return;
-  launch.last_block_first = provocation.reverses_blocks;
-  if (provocation.most_resident_blocks != 0 && !is_cooperative)
-    launch.resident_blocks = std::min(launch.resident_blocks, provocation.most_resident_blocks);
-}
-
-double run_kernel(System& system, machine::Launch launch, bool is_cooperative, const Stream& stream,
-                  Family& family) {
-  constexpr std::uint64_t kWorkspaceBytes = 64;
-
-  launch.runtime = &family;
-  launch.start.stream = stream.number;
-  machine::Allocation* workspace =
-      is_cooperative ? &system.memory().allocate(events::BufferKind::global, kWorkspaceBytes,
-                                                 nullptr, stream.device)
-                     : nullptr;
-  if (workspace) launch.grid_workspace = workspace->buffer.address;
-  launch.reachable_devices = 1U << stream.device;
-  for (const int peer : system.contexts[stream.device].peers)
-    launch.reachable_devices |= 1U << peer;
-  provoke_order(system.provocation, launch, is_cooperative);
-  const bool had_printed = !system.environment.printed.empty();
-  const machine::Outcome outcome = machine::run(system.environment, launch);
-  if (workspace) system.free(*workspace, nullptr);
-  if (!had_printed) system.unshown_printer = launch.start.place;
-  system.contexts[stream.device].fault =
-      system.provocation.fails_kernel() ? Error::launch_failure : error_for(outcome.ending);
-
-  report::Counters counters = system.counter.totals();
-  counters.warp_instructions = outcome.warp_instructions;
-  counters.thread_instructions = outcome.thread_instructions;
-  counters.longest_warp_instructions = outcome.longest_warp_instructions;
-  record_launch(system, launch.start, counters);
-  return timing::kernel_time(system.profile(), counters, launch.start.grid.count(),
-                             launch.start.block.count());
 }
 
 }  // namespace
@@ -225,10 +151,9 @@ Job kernel_job(Call& call, const Kernel& kernel, const LaunchShape& shape, void*
               system.log.add(std::move(draft));
               return 0.0;
             }
-            if (family) return run_kernel(system, launch, is_cooperative, stream, *family);
-            Family own(system, *symbol->module, stream, caller);
-            const double time = run_kernel(system, launch, is_cooperative, stream, own);
-            return time + own.run_descendants();
+            if (family) return run_child_kernel(system, launch, is_cooperative, stream, *family);
+            return run_kernel(system, launch, is_cooperative, stream,
+                              std::make_shared<Family>(system, *symbol->module, stream, caller));
           }};
 }
 

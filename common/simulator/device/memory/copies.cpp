@@ -138,7 +138,7 @@ void copy_row(System& system, const ResolvedEnd& to, std::uint64_t to_address,
 void warn_if_never_written(Call& call, const ResolvedEnd& from) {
   if (!from.allocation ||
       from.allocation->storage.undefined_bytes != from.allocation->buffer.size ||
-      call.context().fault != Error::none) {
+      call.context().fault != Error::none || call.system.timeline.has_backlog()) {
     return;
   }
   call.report(
@@ -163,6 +163,18 @@ bool is_empty(CopySize size) { return size.width == 0 || size.height == 0 || siz
 void wait_for_stream(Call& call, const Stream& stream) {
   call.system.timeline.wait(call.system.timeline.end_of(stream));
   after_waiting(call, stream.device);
+}
+
+// The program may change or free pageable memory as soon as the call has returned.
+Job copy_job_with_staging(Call& call, CopyEnd to, const ResolvedEnd& from, CopySize size,
+                          Direction direction) {
+  const auto* first = reinterpret_cast<const std::uint8_t*>(from.at.address);
+  const auto staged = std::make_shared<std::vector<std::uint8_t>>(first, first + from.span(size));
+  CopyEnd moved = from.at;
+  moved.address = address_of(staged->data());
+  Job job = copy_job(call, to, moved, size, direction);
+  job.run = [run = std::move(job.run), staged](const Stream& stream) { return run(stream); };
+  return job;
 }
 
 }  // namespace
@@ -202,6 +214,8 @@ void copy(Call& call, CopyEnd to, CopyEnd from, CopySize size, Direction directi
   const ResolvedEnd target{to, call.system.memory().nearest(to.address)},
       source{from, call.system.memory().nearest(from.address)};
   if (target.is_on_host()) warn_if_never_written(call, source);
+  if (!source.allocation && call.system.timeline.has_backlog())
+    job = copy_job_with_staging(call, to, source, size, direction);
   submit(call, stream, std::move(job));
   // Even cudaMemcpy does not wait for a copy within the device, and even cudaMemcpyAsync waits for
   // one into pageable memory or within the host.

@@ -1,5 +1,7 @@
 #include "simulator/device/streams/stream_events.hpp"
 
+#include <algorithm>
+
 #include "simulator/device/graphs/capture.hpp"
 #include "simulator/device/graphs/nodes.hpp"
 #include "simulator/device/streams/streams.hpp"
@@ -35,7 +37,11 @@ void record_event(Call& call, Handle handle, Handle stream_handle, bool is_exter
                Error::invalid_resource_handle);
   Capture* capture = capture_for_work(call, stream);
   if (!capture) {
-    submit(call, stream, {.activity = report::Activity::event_record});
+    const auto correct_time = [&system = call.system, handle](double time) {
+      if (Event* late = system.event_objects.find(handle); late && late->recorded)
+        late->recorded->time = std::max(late->recorded->time, time);
+    };
+    submit(call, stream, {.activity = report::Activity::event_record, .done_late = correct_time});
     event.recorded = stream.last;
     event.captured.reset();
   } else if (is_external) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "report/long_names.hpp"
 #include "simulator/timing/time_model.hpp"
@@ -92,47 +93,87 @@ void Timeline::record_span(report::Span span, const events::Place* place) {
   recorder_.record(span);
 }
 
+std::optional<double> Timeline::execute(const Job& job, const Stream& stream,
+                                        const events::StreamClock& clock, Rest& rest,
+                                        bool is_awaited) {
+  if (!job.run) return 0;
+  audience_.announce(
+      &events::Listener::on_work_start,
+      events::Work{describe_job(job, stream, engine_free_at_.size() > 1), job.place, stream.index,
+                   streams_.size() > 1, clock, job.role, job.subject, job.is_in_graph});
+  if (job.activity == Activity::host_function) told_.advance_to(clock);
+  std::optional<double> duration = rest ? rest(is_awaited) : job.run(stream);
+  if (rest_of_running_) rest = std::exchange(rest_of_running_, nullptr), duration.reset();
+  if (std::exchange(running_has_signalled_, false) || rest) told_.advance_to(clock);
+  audience_.announce(&events::Listener::on_work_end);
+  return duration;
+}
+
+void Timeline::complete(const Job& job, const Stream& stream, double start, double end) {
+  if (job.afterwards) job.afterwards();
+  if (job.subject) return;
+  record_span({job.activity,
+               job.name,
+               {},
+               stream.device,
+               stream.number,
+               start,
+               end,
+               job.bytes,
+               job.pageable},
+              job.place);
+}
+
 void Timeline::submit(Stream& stream, const Job& job) {
   Moment moment = end_of(stream);
   // The checks have forgotten what the host has waited for, so the clock need not count it.
-  moment.time = std::max(moment.time, host_.time);
+  moment.time = std::max({moment.time, host_.time, end_of_backlog_});
   moment.finished.tick(stream.index);
   std::array<double, kEngines>& free_at = engine_free_at_[stream.device];
   const unsigned engines = engines_for(job);
   for (const int engine : events::Lanes{engines})
     moment.time = std::max(moment.time, free_at[engine]);
-  const double start = moment.time;
 
-  if (job.run) {
-    audience_.announce(
-        &events::Listener::on_work_start,
-        events::Work{describe_job(job, stream, engine_free_at_.size() > 1), job.place, stream.index,
-                     streams_.size() > 1, moment.finished, job.role, job.subject, job.is_in_graph});
-    if (job.activity == Activity::host_function) told_.advance_to(moment.finished);
-    moment.time += job.run(stream);
-    audience_.announce(&events::Listener::on_work_end);
+  Rest rest;
+  if (const std::optional<double> duration =
+          backlog_.holds_any_of(moment.finished)
+              ? std::nullopt
+              : execute(job, stream, moment.finished, rest, false)) {
+    complete(job, stream, moment.time, moment.time + *duration);
+    moment.time += *duration;
+  } else {
+    backlog_.add({job, &stream, moment, std::move(rest)});
+    recorder_.work_off_backlog();
   }
-  if (job.afterwards) job.afterwards();
 
   for (const int engine : events::Lanes{engines}) free_at[engine] = moment.time;
   if (job.pageable) host_.time = moment.time;
-  if (!job.subject)
-    record_span({job.activity,
-                 job.name,
-                 {},
-                 stream.device,
-                 stream.number,
-                 start,
-                 moment.time,
-                 job.bytes,
-                 job.pageable},
-                job.place);
   order_after(stream, moment);
+}
+
+void Timeline::advance_backlog(const events::StreamClock& awaited) {
+  backlog_.advance([&](Backlog::Item& item) {
+    if (!item.rest && !is_still_possible(item.job, *item.stream)) return true;
+    const std::optional<double> duration = execute(item.job, *item.stream, item.start.finished,
+                                                   item.rest, Backlog::is_part_of(item, awaited));
+    if (!duration) return false;
+    const double start = std::max(item.start.time, end_of_backlog_);
+    end_of_backlog_ = start + *duration;
+    complete(item.job, *item.stream, start, end_of_backlog_);
+    if (item.job.done_late) item.job.done_late(end_of_backlog_);
+    return true;
+  });
+}
+
+void Timeline::catch_up(const Moment& moment) {
+  while (backlog_.holds_any_of(moment.finished)) advance_backlog(moment.finished);
 }
 
 void Timeline::wait(const Moment& moment) {
   if (is_known_to_host(moment)) return;
+  catch_up(moment);
   host_.advance_to(moment);
+  host_.time = std::max(host_.time, end_of_backlog_);
   told_.advance_to(moment.finished);
   audience_.announce(&events::Listener::on_host_wait, host_.finished);
 }
@@ -145,6 +186,8 @@ void Timeline::wait(const Moment& moment, report::Span span, const events::Place
 }
 
 bool Timeline::query(const Moment& moment) {
+  if (has_backlog()) advance_backlog();
+  if (backlog_.holds_any_of(moment.finished)) return false;
   if (moment.time > host_.time) {
     spend((moment.time - host_.time) / 2 + timing::kCallCost);
     return false;

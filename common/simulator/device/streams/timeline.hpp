@@ -2,6 +2,7 @@
 /// Streams and events: what is ordered after what, and when the model says it happens.
 ///
 /// Work is executed the moment it is issued, but the host is not taken to know that until it waits.
+/// The exception is the work in the Backlog.
 #pragma once
 
 #include <array>
@@ -12,54 +13,10 @@
 #include "report/report.hpp"
 #include "simulator/cards/profiles.hpp"
 #include "simulator/device/host.hpp"
+#include "simulator/device/streams/backlog.hpp"
 #include "simulator/events/listener.hpp"
 
 namespace warpwise::device {
-
-/// A point in the program: the work that has finished by then, and its modelled time.
-struct Moment {
-  events::StreamClock finished;
-  double time = 0;
-
-  void advance_to(const Moment& other);
-};
-
-/// Attributes of a stream that change only a card's speed. They are kept to be read back.
-struct StreamHints {
-  void* window_start = nullptr;
-  std::size_t window_bytes = 0;
-  float hit_ratio = 0;
-  int on_hit = 0, on_miss = 0;  ///< As `cudaAccessProperty`.
-  int way_of_waiting = -1;      ///< As `cudaSynchronizationPolicy`, once it is set.
-};
-
-struct Stream {
-  std::size_t index = 0;  ///< Into a StreamClock. A later stream may take it over.
-  int number = 0;         ///< 0 for a device's default stream.
-  int device = 0;
-  bool blocks = true;  ///< Waits for the default stream, and makes it wait.
-  int priority = 0;
-  Moment last;  ///< When its latest work is done. Only the timeline changes it.
-  StreamHints hints;
-};
-
-/// Something to do in a stream.
-struct Job {
-  report::Activity activity = report::Activity::kernel;
-  std::string name;
-  const events::Place* place = nullptr;
-  std::uint64_t bytes = 0;
-  bool pageable = false;
-  /// Does the work and returns its modelled duration.
-  std::function<double(const Stream&)> run;
-  /// Called once the checks have judged the work.
-  std::function<void()> afterwards;
-  /// The addresses and lengths that must still be allocated when a graph replays it.
-  std::vector<std::pair<std::uint64_t, std::uint64_t>> ranges;
-  events::Work::Role role = events::Work::uses;
-  const events::Buffer* subject = nullptr;  ///< What it allocates or frees.
-  bool is_in_graph = false;
-};
 
 class Timeline {
  public:
@@ -92,6 +49,19 @@ class Timeline {
   /// Whether `moment` has come. Asking brings it nearer, so a loop of queries ends.
   bool query(const Moment& moment);
 
+  /// The running job calls this if it cannot finish until the host has gone on.
+  void pause(Rest rest) { rest_of_running_ = std::move(rest); }
+  /// The running job writes a flag that the host may be reading, in place of a wait.
+  void signal_host() { running_has_signalled_ = true; }
+  bool has_backlog() const { return !backlog_.is_empty(); }
+  /// Executes as much of the backlog as can be executed now.
+  void advance_backlog() { advance_backlog({}); }
+  /// Executes the backlog up to `moment`, without the host learning of it.
+  void catch_up(const Moment& moment);
+
+  /// Asked before a job of the backlog begins.
+  std::function<bool(const Job&, const Stream&)> is_still_possible;
+
  private:
   enum Engine { kCompute, kUpload, kDownload, kEngines };
 
@@ -104,6 +74,11 @@ class Timeline {
   /// The engines that `job` occupies, as bits.
   unsigned engines_for(const Job& job) const;
   void record_span(report::Span span, const events::Place* place);
+  /// Begins `job`, or goes on with its `rest`. Returns its duration, or leaves a new `rest`.
+  std::optional<double> execute(const Job& job, const Stream& stream,
+                                const events::StreamClock& clock, Rest& rest, bool is_awaited);
+  void complete(const Job& job, const Stream& stream, double start, double end);
+  void advance_backlog(const events::StreamClock& awaited);
 
   const cards::Profile& profile_;
   events::Audience& audience_;
@@ -114,8 +89,12 @@ class Timeline {
   std::vector<std::array<double, kEngines>> engine_free_at_;
   std::vector<Ends> ends_;
   Moment host_;
-  /// The same, and the work before any host function: that may have told a thread, unseen by us.
+  /// The same, and the work up to any host function or kernel that may have told a thread of it.
   events::StreamClock told_;
+  Backlog backlog_;
+  double end_of_backlog_ = 0;  ///< In the model, its jobs run one after another.
+  Rest rest_of_running_;
+  bool running_has_signalled_ = false;
 };
 
 }  // namespace warpwise::device

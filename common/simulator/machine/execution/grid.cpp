@@ -36,6 +36,8 @@ Grid::Grid(Environment& shared_environment, const Launch& running_launch,
                     .size = launch.dynamic_shared_bytes};
 }
 
+Grid::~Grid() = default;
+
 u32 Grid::remember(const events::Origin& origin) {
   const auto [known, is_new] = origin_numbers_.try_emplace(
       {origin.place, origin.buffer, origin.may_be_padding}, static_cast<u32>(origins_.size()));
@@ -51,6 +53,7 @@ void Grid::finish_block() {
 
 void Grid::start_ahead(Journal& kept) {
   journal = &kept;
+  has_signalled_host = false;
   instructions = thread_instructions = longest_warp_instructions = charged_ = 0;
   finish_block();
 }
@@ -60,70 +63,106 @@ void Grid::add_work_of(const Grid& ahead) {
   thread_instructions += ahead.thread_instructions;
   longest_warp_instructions = std::max(longest_warp_instructions, ahead.longest_warp_instructions);
   charged_ += ahead.charged_;
+  has_signalled_host |= ahead.has_signalled_host;
   finish_block();
 }
 
-void Grid::run() {
+bool Grid::may_start_block() const {
+  return started_blocks_ < launch.start.grid.count() && resident_.size() < launch.resident_blocks;
+}
+
+void Grid::start_block() {
+  if (idle_.empty()) {
+    slots_.push_back(std::make_unique<Block>(*this, static_cast<int>(slots_.size())));
+    idle_.push_back(slots_.back().get());
+  }
+  resident_.push_back(idle_.back());
+  idle_.pop_back();
+  resident_.back()->start(launch.block_at(started_blocks_++));
+}
+
+bool Grid::run(Patience patience) {
   constexpr u64 kInstructionsPerPulse = 1 << 14;
+  constexpr u64 kTurnsBeforePause = 16, kPollsWhileHostWaits = 1 << 14;
   const u64 count = launch.start.grid.count();
-  std::vector<std::unique_ptr<Block>> slots;
-  std::vector<Block*> resident, idle;
-  u64 next = 0, next_pulse = 0;
-  for (std::size_t turn = 0; next < count || !resident.empty();) {
-    if (resident.empty() && environment.sharing.threads > 1) {
-      next = environment.lookahead->advance(*this, next);
-      if (next == count) break;
+  for (const Block* paused : resident_)
+    announce(events::BlockStart{{.block = paused->index(), .slot = paused->slot()}});
+  if (patience == Patience::host_is_busy) renew_budget();
+  u64 next_pulse = 0, polling_turns = 0;
+  for (std::size_t turn = 0; started_blocks_ < count || !resident_.empty();) {
+    if (resident_.empty() && environment.sharing.threads > 1) {
+      started_blocks_ = environment.lookahead->advance(*this, started_blocks_);
+      if (started_blocks_ == count) break;
     }
-    if (resident.empty() || (next < count && resident.size() < launch.resident_blocks &&
-                             resident.back()->is_polling())) {
-      if (idle.empty()) {
-        slots.push_back(std::make_unique<Block>(*this, static_cast<int>(slots.size())));
-        idle.push_back(slots.back().get());
-      }
-      turn = resident.size();
-      resident.push_back(idle.back());
-      idle.pop_back();
-      resident.back()->start(launch.block_at(next++));
+    if (resident_.empty() || (may_start_block() && resident_.back()->is_polling())) {
+      turn = resident_.size();
+      start_block();
+      polling_turns = 0;
     }
-    turn %= resident.size();
-    if (resident[turn]->run()) {
+    turn %= resident_.size();
+    Block& block = *resident_[turn];
+    const bool has_finished = block.run();
+    if (has_finished) {
       finish_block();
-      idle.push_back(resident[turn]);
-      resident.erase(resident.begin() + static_cast<std::ptrdiff_t>(turn));
+      idle_.push_back(&block);
+      resident_.erase(resident_.begin() + static_cast<std::ptrdiff_t>(turn));
     } else {
       ++turn;
     }
+    if (has_finished || !block.is_polling()) {
+      polling_turns = 0, polled_on_host = nullptr;
+    } else if (polled_on_host && patience != Patience::endless &&
+               ++polling_turns >=
+                   kTurnsBeforePause * resident_.size() +
+                       (patience == Patience::host_waits ? kPollsWhileHostWaits : 0)) {
+      stays_in_turn = true;
+      return false;
+    }
     if (instructions < next_pulse) continue;
     next_pulse = instructions + kInstructionsPerPulse;
-    environment.pulse(next - resident.size());
+    environment.pulse(started_blocks_ - resident_.size());
   }
+  return true;
 }
 
-Outcome run(Environment& environment, const Launch& launch) {
-  Outcome outcome;
-  environment.patterns.forget_if_full();
-  Grid grid(environment, launch, environment.audience, environment.patterns);
+Run::Run(Environment& environment, Launch launch)
+    : environment_(environment),
+      launch_(std::move(launch)),
+      grid_(std::make_unique<Grid>(environment, launch_, environment.audience,
+                                   environment.patterns)) {}
+
+Run::~Run() = default;
+
+std::optional<Outcome> Run::go_on(Patience patience) {
+  Grid& grid = *grid_;
+  Ending ending = Ending::finished;
   const auto end_kernel = [&] {
-    environment.running = nullptr;
-    environment.audience.announce(&events::Listener::on_kernel_end, grid.instructions);
-    environment.lookahead->end_launch(grid);
+    environment_.running = nullptr;
+    environment_.audience.announce(&events::Listener::on_kernel_end, grid.instructions);
+    environment_.lookahead->end_launch(grid);
   };
-  environment.lookahead->start_launch(launch);
-  environment.audience.announce(&events::Listener::on_kernel_start, launch.start);
+  environment_.patterns.forget_if_full();
+  environment_.lookahead->start_launch(launch_);
+  environment_.audience.announce(&events::Listener::on_kernel_start, launch_.start);
   try {
-    grid.run();
+    if (!grid.run(patience)) {
+      end_kernel();
+      return std::nullopt;
+    }
   } catch (const KernelStopped& stopped) {
-    outcome.ending = stopped.ending;
+    ending = stopped.ending;
   } catch (const std::bad_alloc&) {
     end_kernel();  // The listeners give back their memory, and pass on what they have found.
     throw;
   }
-  environment.cycles += grid.instructions;
-  outcome.warp_instructions = grid.instructions;
-  outcome.thread_instructions = grid.thread_instructions;
-  outcome.longest_warp_instructions = grid.longest_warp_instructions;
+  environment_.cycles += grid.instructions;
   end_kernel();
-  return outcome;
+  return Outcome{ending, grid.instructions, grid.thread_instructions,
+                 grid.longest_warp_instructions, grid.has_signalled_host};
+}
+
+Outcome run(Environment& environment, const Launch& launch) {
+  return Run(environment, launch).go_on(Patience::endless).value_or(Outcome{});
 }
 
 }  // namespace warpwise::machine

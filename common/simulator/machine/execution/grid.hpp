@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <tuple>
 #include <vector>
 
@@ -17,13 +18,17 @@ struct KernelStopped {
   Ending ending;
 };
 
+class Block;
+
 class Grid {
  public:
   Grid(Environment& shared_environment, const Launch& running_launch, events::Audience& listeners,
        Patterns& known_patterns);
+  ~Grid();
 
   /// Runs blocks as if one after another, and several side by side only when one polls for another.
-  void run();
+  /// Returns false if it has paused.
+  bool run(Patience patience);
   void finish_block();
 
   /// @name Blocks that run ahead of their turn have a Grid of their own
@@ -68,6 +73,8 @@ class Grid {
   Patterns& patterns;
   Journal* journal = nullptr;  ///< Set in a Grid that runs ahead.
   bool stays_in_turn = false;  ///< No further block of this launch may run ahead.
+  const events::Buffer* polled_on_host = nullptr;  ///< Since a block last made progress.
+  bool has_fenced = false, has_signalled_host = false;
   const bool tracks_definedness;
   const bool announces_repeats;
   u64 instructions = 0, thread_instructions = 0, longest_warp_instructions = 0;
@@ -76,10 +83,16 @@ class Grid {
   LoopWatch loop_watch;
 
  private:
+  bool may_start_block() const;
+  void start_block();
+
   Environment& environment_;
   std::vector<std::uint8_t> parameter_bytes_;
   std::vector<events::Origin> origins_;
   std::map<std::tuple<const events::Place*, const events::Buffer*, bool>, u32> origin_numbers_;
+  std::vector<std::unique_ptr<Block>> slots_;
+  std::vector<Block*> resident_, idle_;
+  u64 started_blocks_ = 0;
   u64 charged_ = 0;
   u64 at_last_finish_ = 0, at_last_renewal_ = 0;
 };

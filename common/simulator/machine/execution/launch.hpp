@@ -1,10 +1,11 @@
 /// @file
-/// The machine's front door: runs one kernel to its end.
+/// The machine's front door: runs one kernel.
 #pragma once
 
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,7 @@
 
 namespace warpwise::machine {
 
+class Grid;
 class Lookahead;
 
 /// What outlasts a launch.
@@ -84,8 +86,33 @@ struct Outcome {
   u64 warp_instructions = 0;
   u64 thread_instructions = 0;        ///< Each warp instruction, once for each of its lanes.
   u64 longest_warp_instructions = 0;  ///< Of the warp that executed most.
+  bool signalled_host = false;        ///< It wrote a flag in the host's memory.
 };
 
+/// What a kernel does while all its blocks poll, and one of them polls the host's memory.
+enum class Patience {
+  endless,       ///< It goes on until its budget is spent.
+  host_is_busy,  ///< It pauses soon, and has a new budget afterwards.
+  host_waits,    ///< It pauses now and then, because other work may set the flag.
+};
+
+/// A kernel that can pause. To the listeners, each part between two pauses is a kernel.
+class Run {
+ public:
+  Run(Environment& environment, Launch launch);
+  ~Run();
+
+  const Launch& launch() const { return launch_; }
+  /// Gives nothing if the kernel has paused.
+  std::optional<Outcome> go_on(Patience patience);
+
+ private:
+  Environment& environment_;
+  Launch launch_;
+  std::unique_ptr<Grid> grid_;
+};
+
+/// Runs a kernel to its end.
 Outcome run(Environment& environment, const Launch& launch);
 
 }  // namespace warpwise::machine

@@ -212,7 +212,9 @@ void Warp::execute() { grid_.watches_loops() ? execute_ops<true>() : execute_ops
 void Warp::give_way(const Op& op) {
   if (!grid_.journal) grid_.require_turn().running = at(op).place;
   if (grid_.is_over_budget()) {
-    stop(op, {.reason = events::Stop::budget,
+    const events::Buffer* flag = has_polled_ ? grid_.polled_on_host : nullptr;
+    const bool waits_for_host = flag && flag->kind == events::BufferKind::pinned;
+    stop(op, {.reason = waits_for_host ? events::Stop::waits_for_host : events::Stop::budget,
               .lane = first_lane(path_->lanes),
               .limit = grid_.environment.limits.budget});
   }

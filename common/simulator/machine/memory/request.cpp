@@ -41,6 +41,14 @@ void fence(Warp& warp, const Op& op, LaneMask lanes) {
   warp.grid().audience.announce(&events::Listener::on_fence, warp.at(op), lanes);
   // From here on, even an access to shared memory can order the accesses of two blocks.
   warp.grid().stays_in_turn = true;
+  warp.grid().has_fenced = true;
+}
+
+// Without a fence before it, an atomic is more likely a counter than a signal.
+void talk_to_host(Grid& grid, const events::Buffer& flag, events::Operation operation, bool polls) {
+  if (polls) grid.polled_on_host = &flag;
+  grid.has_signalled_host |= operation == events::Operation::store ||
+                             (operation == events::Operation::atomic && grid.has_fenced);
 }
 
 }  // namespace
@@ -160,8 +168,11 @@ void Request::refuse(int lane) {
 }
 
 void Request::announce(LaneMask changed) {
-  if (op_.strength != events::Strength::plain && changed == 0 && op_.has_result()) {
-    warp_.poll(op_, storage->base + offsets[first_lane(lanes)]);
+  if (op_.strength != events::Strength::plain) {
+    if (changed == 0 && op_.has_result())
+      warp_.poll(op_, storage->base + offsets[first_lane(lanes)]);
+    if (storage->buffer->is_host_visible())
+      talk_to_host(warp_.grid(), *storage->buffer, operation_, changed == 0 && op_.has_result());
   }
   Grid& grid = warp_.grid();
   const bool is_repeat =

@@ -1,0 +1,142 @@
+#include "simulator/device/launches/running_kernels.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "simulator/device/launches/family.hpp"
+#include "simulator/device/system.hpp"
+#include "simulator/timing/time_model.hpp"
+#include "simulator/wording/wording.hpp"
+
+namespace warpwise::device {
+namespace {
+
+Error error_for(machine::Ending ending) {
+  switch (ending) {
+    case machine::Ending::finished:
+      return Error::none;
+    case machine::Ending::illegal_address:
+      return Error::illegal_address;
+    case machine::Ending::misaligned_address:
+      return Error::misaligned_address;
+    case machine::Ending::assertion:
+      return Error::assertion;
+    case machine::Ending::timeout:
+      return Error::launch_timeout;
+    case machine::Ending::unsupported:
+      return Error::not_supported;
+    default:
+      return Error::launch_failure;
+  }
+}
+
+void record_launch(System& system, const events::KernelStart& start,
+                   const report::Counters& counters) {
+  const Detail detail = system.host.detail_wanted();
+  if (detail < Detail::activity) return;
+  report::Launch launch{start.kernel,
+                        wording::location_of(start.place),
+                        {start.grid.x, start.grid.y, start.grid.z},
+                        {start.block.x, start.block.y, start.block.z},
+                        start.shared_bytes,
+                        start.device,
+                        start.stream,
+                        counters};
+  if (detail == Detail::sites)
+    launch.sites = system.counter.sites(), launch.writes = system.write_maps.maps();
+  system.host.record(launch);
+}
+
+void provoke_order(const Provocation& provocation, machine::Launch& launch, bool is_cooperative) {
+  // CUB's scans wait for earlier blocks. NVIDIA may rely on what its own hardware does.
+  if (launch.start.kernel.find("cub::") != std::string::npos) return;
+  launch.last_block_first = provocation.reverses_blocks;
+  if (provocation.most_resident_blocks != 0 && !is_cooperative)
+    launch.resident_blocks = std::min(launch.resident_blocks, provocation.most_resident_blocks);
+}
+
+report::Counters sum(const report::Counters& first, const report::Counters& second) {
+  using Counts = std::array<std::uint64_t, sizeof first / sizeof(std::uint64_t)>;
+  auto counts = std::bit_cast<Counts>(first);
+  std::ranges::transform(counts, std::bit_cast<Counts>(second), counts.begin(), std::plus());
+  return std::bit_cast<report::Counters>(counts);
+}
+
+class RunningKernel {
+ public:
+  RunningKernel(System& system, machine::Launch launch, bool is_cooperative, const Stream& stream,
+                Family& family)
+      : system_(system),
+        device_(stream.device),
+        workspace_(is_cooperative ? &system.memory().allocate(events::BufferKind::global,
+                                                              kWorkspaceBytes, nullptr, device_)
+                                  : nullptr),
+        run_(system.environment, prepared(std::move(launch), stream, family)) {}
+
+  /// Returns the modelled time, or nothing if the kernel has paused.
+  std::optional<double> go_on(machine::Patience patience) {
+    const events::KernelStart& start = run_.launch().start;
+    const bool had_printed = !system_.environment.printed.empty();
+    const std::optional<machine::Outcome> outcome = run_.go_on(patience);
+    if (!had_printed) system_.unshown_printer = start.place;
+    counters_ = sum(counters_, system_.counter.totals());
+    if (!outcome) return std::nullopt;
+
+    if (workspace_) system_.free(*workspace_, nullptr);
+    if (outcome->signalled_host) system_.timeline.signal_host();
+    if (Error& fault = system_.contexts[device_].fault; fault == Error::none)
+      fault =
+          system_.provocation.fails_kernel() ? Error::launch_failure : error_for(outcome->ending);
+    counters_.warp_instructions = outcome->warp_instructions;
+    counters_.thread_instructions = outcome->thread_instructions;
+    counters_.longest_warp_instructions = outcome->longest_warp_instructions;
+    record_launch(system_, start, counters_);
+    return timing::kernel_time(system_.profile(), counters_, start.grid.count(),
+                               start.block.count());
+  }
+
+ private:
+  static constexpr std::uint64_t kWorkspaceBytes = 64;
+
+  machine::Launch prepared(machine::Launch launch, const Stream& stream, Family& family) const {
+    launch.runtime = &family;
+    launch.start.stream = stream.number;
+    if (workspace_) launch.grid_workspace = workspace_->buffer.address;
+    launch.reachable_devices = 1U << device_;
+    for (const int peer : system_.contexts[device_].peers) launch.reachable_devices |= 1U << peer;
+    provoke_order(system_.provocation, launch, workspace_ != nullptr);
+    return launch;
+  }
+
+  System& system_;
+  int device_;
+  machine::Allocation* workspace_;  ///< The barrier of a cooperative launch.
+  machine::Run run_;
+  report::Counters counters_;
+};
+
+}  // namespace
+
+double run_kernel(System& system, const machine::Launch& launch, bool is_cooperative,
+                  const Stream& stream, const std::shared_ptr<Family>& family) {
+  const auto kernel =
+      std::make_shared<RunningKernel>(system, launch, is_cooperative, stream, *family);
+  Rest rest = [kernel, family](bool is_awaited) -> std::optional<double> {
+    const std::optional<double> time =
+        kernel->go_on(is_awaited ? machine::Patience::host_waits : machine::Patience::host_is_busy);
+    if (!time) return std::nullopt;
+    return *time + family->run_descendants();
+  };
+  const std::optional<double> time = rest(false);
+  if (!time) system.timeline.pause(std::move(rest));
+  return time.value_or(0);
+}
+
+double run_child_kernel(System& system, const machine::Launch& launch, bool is_cooperative,
+                        const Stream& stream, Family& family) {
+  return RunningKernel(system, launch, is_cooperative, stream, family)
+      .go_on(machine::Patience::endless)
+      .value_or(0);
+}
+
+}  // namespace warpwise::device
