@@ -23,6 +23,10 @@ struct Profile {
   int shared_per_block_opt_in, shared_per_multiprocessor;
   int copy_engines;
   double pinned_gb_per_s, pageable_gb_per_s;  ///< Round figures for the time model.
+  int pci_device;                             ///< Without the vendor's half.
+  int floats_for_a_double;                    ///< The ratio of their speeds.
+  bool is_for_servers = false;                ///< It has ECC and GPUDirect.
+  int pci_subsystem = 0;
 
   int shared_per_block = 48 << 10;
   int threads_per_block = 1024;
@@ -38,8 +42,12 @@ struct Profile {
   /// share.
   int persisting_l2_bytes() const { return major >= 8 ? l2_bytes / 8 * 5 : 0; }
   int widest_access_window() const { return major >= 8 ? 128 << 20 : 0; }
+  int longest_linear_texture() const { return major >= 6 ? 1 << 28 : 1 << 27; }
   double bytes_per_microsecond() const { return 2e-3 * memory_clock_khz * bus_bits / 8; }
 };
+
+/// A PCI number of a card, followed by NVIDIA's own.
+constexpr int with_vendor(int pci_number) { return pci_number << 16 | 0x10DE; }
 
 inline constexpr std::string_view kDefaultProfile = "h100";
 

@@ -1,11 +1,7 @@
 #include "simulator/api/cudart/properties.hpp"
 
-#include <cuda.h>
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cstdio>
-#include <optional>
 
 #include "simulator/api/cudart/front.hpp"
 
@@ -19,6 +15,52 @@ template <std::size_t Count>
 void set_sizes(int (&sizes)[Count], events::Dim limit) {
   const std::array all = {limit.x, limit.y, limit.z};
   std::copy_n(all.begin(), Count, sizes);
+}
+
+void set_image_limits(cudaDeviceProp& p, const cards::Profile& profile) {
+  p.textureAlignment = p.surfaceAlignment = 512;
+  p.texturePitchAlignment = 32;
+  p.maxTexture1D = static_cast<int>(profile.texture_2d_limit.x);
+  set_sizes(p.maxTexture2D, profile.texture_2d_limit);
+  set_sizes(p.maxSurface2D, profile.texture_2d_limit);
+  set_sizes(p.maxTexture3D, profile.texture_3d_limit);
+  set_sizes(p.maxSurface3D, profile.texture_3d_limit);
+  set_sizes(p.maxTexture2DLayered, profile.layered_limit);
+  set_sizes(p.maxSurface2DLayered, profile.layered_limit);
+  set_sizes(p.maxTexture1DLayered, {profile.layered_limit.x, profile.layered_limit.z});
+  set_sizes(p.maxSurface1DLayered, {profile.layered_limit.x, profile.layered_limit.z});
+  const std::uint32_t side = profile.layered_limit.x;
+  const events::Dim volume = profile.texture_3d_limit, cubes{side, profile.layered_limit.z - 2};
+  p.maxTexture1DMipmap = p.maxTextureCubemap = p.maxSurface1D = p.maxSurfaceCubemap =
+      static_cast<int>(side);
+  set_sizes(p.maxTexture2DMipmap, {side, side});
+  set_sizes(p.maxTexture2DGather, {side, side});
+  set_sizes(p.maxTexture2DLinear, {profile.texture_2d_limit.x, 65000, side * 64 - 32});
+  set_sizes(p.maxTexture3DAlt, {volume.x / 2, volume.y / 2, side});
+  set_sizes(p.maxTextureCubemapLayered, cubes);
+  set_sizes(p.maxSurfaceCubemapLayered, cubes);
+}
+
+// A card's features, even those that the simulator reports as unsupported when they are used.
+void set_features(cudaDeviceProp& p, const cards::Profile& profile) {
+  p.canMapHostMemory = p.hostRegisterSupported = 1;
+  p.concurrentKernels = p.unifiedAddressing = p.localL1CacheSupported = profile.major >= 2;
+  p.managedMemory = p.streamPrioritiesSupported = p.globalL1CacheSupported =
+      p.memoryPoolsSupported = profile.major >= 3;
+  p.concurrentManagedAccess = p.cooperativeLaunch = p.computePreemptionSupported =
+      profile.major >= 6;
+  p.canUseHostPointerForRegisteredMem = p.unifiedAddressing;
+  p.ipcEventSupported = p.unifiedAddressing;
+  p.sparseCudaArraySupported = p.deferredMappingCudaArraySupported =
+      p.hostRegisterReadOnlySupported = p.timelineSemaphoreInteropSupported = profile.major >= 7;
+  p.clusterLaunch = p.unifiedFunctionPointers = profile.major >= 9;
+  p.ECCEnabled = p.gpuDirectRDMASupported = profile.is_for_servers;
+  if (profile.is_for_servers)
+    p.gpuDirectRDMAFlushWritesOptions = cudaFlushGPUDirectRDMAWritesOptionHost;
+  if (profile.is_for_servers && profile.major >= 8)
+    p.gpuDirectRDMAWritesOrdering = cudaGPUDirectRDMAWritesOrderingOwner;
+  if (profile.major >= 7) p.memoryPoolSupportedHandleTypes = cudaMemHandleTypePosixFileDescriptor;
+  if (profile.major >= 9) p.memoryPoolSupportedHandleTypes |= cudaMemHandleTypeFabric;
 }
 
 }  // namespace
@@ -50,135 +92,22 @@ cudaDeviceProp properties_of(const cards::Profile& profile, int device) {
   p.sharedMemPerMultiprocessor = profile.shared_per_multiprocessor;
   p.reservedSharedMemPerBlock = profile.reserved_shared_per_block();
   p.asyncEngineCount = profile.copy_engines;
-  p.textureAlignment = p.surfaceAlignment = 512;
-  p.texturePitchAlignment = 32;
-  p.maxTexture1D = static_cast<int>(profile.texture_2d_limit.x);
-  set_sizes(p.maxTexture2D, profile.texture_2d_limit);
-  set_sizes(p.maxSurface2D, profile.texture_2d_limit);
-  set_sizes(p.maxTexture3D, profile.texture_3d_limit);
-  set_sizes(p.maxSurface3D, profile.texture_3d_limit);
-  set_sizes(p.maxTexture2DLayered, profile.layered_limit);
-  set_sizes(p.maxSurface2DLayered, profile.layered_limit);
-  set_sizes(p.maxTexture1DLayered, {profile.layered_limit.x, profile.layered_limit.z});
-  p.pciBusID = device + 1;
+  set_image_limits(p, profile);
+  set_features(p, profile);
+  p.pciBusID = device, p.pciDeviceID = 6;
   p.uuid.bytes[0] = static_cast<char>(device + 1);
-  p.canMapHostMemory = p.hostRegisterSupported = 1;
-  p.concurrentKernels = p.unifiedAddressing = p.localL1CacheSupported = profile.major >= 2;
-  p.managedMemory = p.streamPrioritiesSupported = p.globalL1CacheSupported =
-      p.memoryPoolsSupported = profile.major >= 3;
-  p.concurrentManagedAccess = p.cooperativeLaunch = p.computePreemptionSupported =
-      profile.major >= 6;
-  p.canUseHostPointerForRegisteredMem = p.unifiedAddressing;
-#if CUDART_VERSION < 13000
+#if CUDART_VERSION >= 13000
+  p.deviceNumaId = -1;
+  p.gpuPciDeviceID = cards::with_vendor(profile.pci_device);
+  p.gpuPciSubsystemID = cards::with_vendor(profile.pci_subsystem);
+#else
   p.clockRate = profile.clock_khz, p.memoryClockRate = profile.memory_clock_khz;
   p.deviceOverlap = profile.copy_engines > 0;
+  p.maxTexture1DLinear = profile.longest_linear_texture();
+  p.singleToDoublePrecisionPerfRatio = profile.floats_for_a_double;
+  p.cooperativeMultiDeviceLaunch = p.cooperativeLaunch;
 #endif
   return p;
-}
-
-std::optional<std::int64_t> attribute_of(const cards::Profile& profile, int device, int wanted) {
-  const cudaDeviceProp p = properties_of(profile, device);
-  const auto size = [](std::size_t bytes) { return static_cast<std::int64_t>(bytes); };
-  const std::pair<cudaDeviceAttr, std::int64_t> attributes[] = {
-      {cudaDevAttrComputeCapabilityMajor, p.major},
-      {cudaDevAttrComputeCapabilityMinor, p.minor},
-      {cudaDevAttrMultiProcessorCount, p.multiProcessorCount},
-      {cudaDevAttrClockRate, profile.clock_khz},
-      {cudaDevAttrMemoryClockRate, profile.memory_clock_khz},
-      {cudaDevAttrGlobalMemoryBusWidth, p.memoryBusWidth},
-      {cudaDevAttrL2CacheSize, p.l2CacheSize},
-      {cudaDevAttrMaxPersistingL2CacheSize, p.persistingL2CacheMaxSize},
-      {cudaDevAttrMaxAccessPolicyWindowSize, p.accessPolicyMaxWindowSize},
-      {cudaDevAttrTotalConstantMemory, size(p.totalConstMem)},
-      {cudaDevAttrMaxPitch, size(p.memPitch)},
-      {cudaDevAttrWarpSize, p.warpSize},
-      {cudaDevAttrMaxThreadsPerBlock, p.maxThreadsPerBlock},
-      {cudaDevAttrMaxBlockDimX, p.maxThreadsDim[0]},
-      {cudaDevAttrMaxBlockDimY, p.maxThreadsDim[1]},
-      {cudaDevAttrMaxBlockDimZ, p.maxThreadsDim[2]},
-      {cudaDevAttrMaxGridDimX, p.maxGridSize[0]},
-      {cudaDevAttrMaxGridDimY, p.maxGridSize[1]},
-      {cudaDevAttrMaxGridDimZ, p.maxGridSize[2]},
-      {cudaDevAttrMaxThreadsPerMultiProcessor, p.maxThreadsPerMultiProcessor},
-      {cudaDevAttrMaxBlocksPerMultiprocessor, p.maxBlocksPerMultiProcessor},
-      {cudaDevAttrMaxRegistersPerBlock, p.regsPerBlock},
-      {cudaDevAttrMaxRegistersPerMultiprocessor, p.regsPerMultiprocessor},
-      {cudaDevAttrMaxSharedMemoryPerBlock, size(p.sharedMemPerBlock)},
-      {cudaDevAttrMaxSharedMemoryPerBlockOptin, size(p.sharedMemPerBlockOptin)},
-      {cudaDevAttrMaxSharedMemoryPerMultiprocessor, size(p.sharedMemPerMultiprocessor)},
-      {cudaDevAttrReservedSharedMemoryPerBlock, size(p.reservedSharedMemPerBlock)},
-      {cudaDevAttrAsyncEngineCount, p.asyncEngineCount},
-      {cudaDevAttrGpuOverlap, p.asyncEngineCount > 0},
-      {cudaDevAttrTextureAlignment, size(p.textureAlignment)},
-      {cudaDevAttrTexturePitchAlignment, size(p.texturePitchAlignment)},
-      {cudaDevAttrSurfaceAlignment, size(p.surfaceAlignment)},
-      {cudaDevAttrMaxTexture1DWidth, p.maxTexture1D},
-      {cudaDevAttrMaxTexture2DWidth, p.maxTexture2D[0]},
-      {cudaDevAttrMaxTexture2DHeight, p.maxTexture2D[1]},
-      {cudaDevAttrMaxTexture3DWidth, p.maxTexture3D[0]},
-      {cudaDevAttrMaxTexture3DHeight, p.maxTexture3D[1]},
-      {cudaDevAttrMaxTexture3DDepth, p.maxTexture3D[2]},
-      {cudaDevAttrMaxTexture2DLayeredWidth, p.maxTexture2DLayered[0]},
-      {cudaDevAttrMaxTexture2DLayeredHeight, p.maxTexture2DLayered[1]},
-      {cudaDevAttrMaxTexture2DLayeredLayers, p.maxTexture2DLayered[2]},
-      {cudaDevAttrMaxTexture1DLayeredWidth, p.maxTexture1DLayered[0]},
-      {cudaDevAttrMaxTexture1DLayeredLayers, p.maxTexture1DLayered[1]},
-      {cudaDevAttrMaxSurface2DWidth, p.maxSurface2D[0]},
-      {cudaDevAttrMaxSurface2DHeight, p.maxSurface2D[1]},
-      {cudaDevAttrMaxSurface3DWidth, p.maxSurface3D[0]},
-      {cudaDevAttrMaxSurface3DHeight, p.maxSurface3D[1]},
-      {cudaDevAttrMaxSurface3DDepth, p.maxSurface3D[2]},
-      {cudaDevAttrMaxSurface2DLayeredWidth, p.maxSurface2DLayered[0]},
-      {cudaDevAttrMaxSurface2DLayeredHeight, p.maxSurface2DLayered[1]},
-      {cudaDevAttrMaxSurface2DLayeredLayers, p.maxSurface2DLayered[2]},
-      {cudaDevAttrPciBusId, p.pciBusID},
-      {cudaDevAttrPciDeviceId, p.pciDeviceID},
-      {cudaDevAttrPciDomainId, p.pciDomainID},
-      {cudaDevAttrCanMapHostMemory, p.canMapHostMemory},
-      {cudaDevAttrHostRegisterSupported, p.hostRegisterSupported},
-      {cudaDevAttrCanUseHostPointerForRegisteredMem, p.canUseHostPointerForRegisteredMem},
-      {cudaDevAttrConcurrentKernels, p.concurrentKernels},
-      {cudaDevAttrUnifiedAddressing, p.unifiedAddressing},
-      {cudaDevAttrManagedMemory, p.managedMemory},
-      {cudaDevAttrConcurrentManagedAccess, p.concurrentManagedAccess},
-      {cudaDevAttrStreamPrioritiesSupported, p.streamPrioritiesSupported},
-      {cudaDevAttrGlobalL1CacheSupported, p.globalL1CacheSupported},
-      {cudaDevAttrLocalL1CacheSupported, p.localL1CacheSupported},
-      {cudaDevAttrMemoryPoolsSupported, p.memoryPoolsSupported},
-      {cudaDevAttrCooperativeLaunch, p.cooperativeLaunch},
-      {cudaDevAttrComputePreemptionSupported, p.computePreemptionSupported},
-      {cudaDevAttrComputeMode, cudaComputeModeDefault},
-  };
-  for (const auto& [attribute, value] : attributes) {
-    if (attribute == wanted) return value;
-  }
-  // What no simulated device has.
-  for (const cudaDeviceAttr absent :
-       {cudaDevAttrKernelExecTimeout, cudaDevAttrIntegrated, cudaDevAttrEccEnabled,
-        cudaDevAttrTccDriver, cudaDevAttrIsMultiGpuBoard, cudaDevAttrPageableMemoryAccess,
-        cudaDevAttrHostNativeAtomicSupported, cudaDevAttrPageableMemoryAccessUsesHostPageTables,
-        cudaDevAttrDirectManagedMemAccessFromHost, cudaDevAttrClusterLaunch}) {
-    if (absent == wanted) return 0;
-  }
-  // The same, by the driver's names, since the runtime lacks some of them.
-  for (const CUdevice_attribute absent :
-       {CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID,
-        CU_DEVICE_ATTRIBUTE_COOPERATIVE_MULTI_DEVICE_LAUNCH,
-        CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES,
-        CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED,
-        CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED,
-        CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED,
-        CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED,
-        CU_DEVICE_ATTRIBUTE_SPARSE_CUDA_ARRAY_SUPPORTED,
-        CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_SUPPORTED,
-        CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES,
-        CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS, CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED,
-        CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED, CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED,
-        CU_DEVICE_ATTRIBUTE_MPS_ENABLED}) {
-    if (absent == wanted) return 0;
-  }
-  if (wanted == CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED) return profile.major >= 9;
-  return std::nullopt;
 }
 
 }  // namespace warpwise::cudart
@@ -191,13 +120,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
-  return host_api(__func__, [&](Call& call) {
-    call.require_device(device);
-    const auto found = attribute_of(call.profile(), device, attribute);
-    if (!found)
-      call.unsupported(fmt::format("the device attribute {}", static_cast<int>(attribute)));
-    call.give(value, *found);
-  });
+  return host_api(__func__,
+                  [&](Call& call) { call.give(value, attribute_of(call, device, attribute)); });
 }
 
 cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }

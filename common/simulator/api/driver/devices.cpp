@@ -55,7 +55,8 @@ CUresult cuDeviceGetName(char* name, int room, CUdevice device) {
 
 CUresult cuDeviceGetPCIBusId(char* id, int room, CUdevice device) {
   return after_init(__func__, [&](Call& call) {
-    give_text(call, id, room, fmt::format("0000:{:02X}:00.0", described(call, device).pciBusID));
+    const cudaDeviceProp card = described(call, device);
+    give_text(call, id, room, fmt::format("0000:{:02X}:{:02X}.0", card.pciBusID, card.pciDeviceID));
   });
 }
 
@@ -78,12 +79,7 @@ CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice device) {
 
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device) {
   return after_init(__func__, [&](Call& call) {
-    call.require_device(device);
-    const int number = attribute;
-    call.require(number > 0 && number < CU_DEVICE_ATTRIBUTE_MAX, "there is no such attribute");
-    const auto found = cudart::attribute_of(call.profile(), device, number);
-    if (!found) call.unsupported(fmt::format("the device attribute {}", number));
-    call.give(value, *found);
+    call.give(value, cudart::attribute_of(call, device, attribute));
   });
 }
 
