@@ -6,6 +6,7 @@
 #include "simulator/machine/binding/program.hpp"
 #include "simulator/machine/execution/warp.hpp"
 #include "simulator/machine/memory/addresses.hpp"
+#include "simulator/ptx/signals.hpp"
 
 namespace warpwise::machine {
 namespace {
@@ -123,7 +124,8 @@ void Binder::bind_instruction(const ptx::Instruction& instruction) {
     const bool bound = bind_move(*this) || bind_mbarrier(*this) || bind_memory(*this) ||
                        bind_async_copy(*this) || bind_atomic(*this) || bind_control(*this) ||
                        bind_collective(*this) || bind_image(*this) || bind_dynamic_stack(*this) ||
-                       bind_packed(*this) || bind_tensor_format(*this) || bind_arithmetic(*this);
+                       bind_packed(*this) || bind_tensor_format(*this) ||
+                       bind_cache_control(*this) || bind_arithmetic(*this);
     const bool guard_is_valid = !instruction.guard || instruction.guard->kind == ptx::Operand::reg;
     if (!bound || !mnemonic_.is_exhausted() || !guard_is_valid) throw Unsupported();
   } catch (const Unsupported&) {
@@ -172,6 +174,11 @@ void Binder::emit(Op op) {
 const ptx::Operand& Binder::operand(std::size_t index) const {
   if (index >= operand_count()) throw Unsupported();
   return instruction_->operands[index];
+}
+
+bool Binder::is_hinted_signal() {
+  if (hinted_signals_.empty()) hinted_signals_ = ptx::hinted_signals(function_);
+  return hinted_signals_[instruction_ - function_.instructions.data()];
 }
 
 std::vector<ptx::Operand> Binder::elements(const ptx::Operand& operand, std::size_t count) {

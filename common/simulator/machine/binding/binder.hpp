@@ -66,6 +66,9 @@ class Binder {
   Routine& routine() { return *routine_; }
   std::size_t operand_count() const { return instruction_->operands.size(); }
   const ptx::Operand& operand(std::size_t index) const;
+  const ptx::Instruction& instruction() const { return *instruction_; }
+  /// Whether this load or store with a cache hint may set or read a flag.
+  bool is_hinted_signal();
   /// The items of a list operand, or the operand alone; there must be `count`.
   static std::vector<ptx::Operand> elements(const ptx::Operand& operand, std::size_t count);
 
@@ -111,6 +114,7 @@ class Binder {
   std::vector<Reg> registers_;
   std::vector<ptx::RegisterUse> uses_;
   std::vector<Field> fields_;
+  std::vector<bool> hinted_signals_;  ///< Empty until it is needed.
   std::map<std::pair<u64, bool>, Reg> constants_;
   std::array<std::vector<Reg>, 2> temporaries_;
   std::array<std::size_t, 2> temporaries_in_use_{};
@@ -127,6 +131,7 @@ class Binder {
 bool bind_move(Binder& binder);
 bool bind_mbarrier(Binder& binder);
 bool bind_memory(Binder& binder);
+bool bind_cache_control(Binder& binder);
 bool bind_async_copy(Binder& binder);
 bool bind_atomic(Binder& binder);
 bool bind_control(Binder& binder);

@@ -67,7 +67,8 @@ void collect_names(const std::vector<ptx::Operand>& operands, std::vector<std::s
 }  // namespace
 
 std::string scoped_name(const ptx::Function& function, int variable) {
-  return function.name + ' ' + std::to_string(variable);
+  // The function's name may be very long, and would be copied for each of its variables.
+  return std::to_string(reinterpret_cast<std::uintptr_t>(&function.variables[variable]));
 }
 
 std::string readable_name(const std::string& mangled) {

@@ -51,6 +51,18 @@ void wait_for_all(Warp& warp, const Op& /*op*/, LaneMask lanes) {
   warp.copies_in_flight().wait_for_all(lanes);
 }
 
+// In place of the size, a predicate may say that nothing is read.
+Reg source_size(Binder& binder, u64 whole) {
+  const ptx::Operand& operand = binder.operand(3);
+  if (operand.kind != ptx::Operand::reg ||
+      binder.routine().function->registers[operand.index] != kPredicate)
+    return binder.source(operand, kU32);
+  const Reg size = binder.temporary();
+  binder.compute("selp", {kU32}, size,
+                 {binder.constant(0), binder.constant(whole), binder.source(operand, kPredicate)});
+  return size;
+}
+
 void bind_copy(Binder& binder) {
   Mnemonic& mnemonic = binder.mnemonic();
   mnemonic.require_one_of({"ca", "cg"});
@@ -62,11 +74,12 @@ void bind_copy(Binder& binder) {
   Op from = to;
   from.space = mnemonic.take_space();
   if (to.space != ptx::Space::shared) throw Unsupported();
-  const bool has_source_size = binder.operand_count() > 3;
+  const bool has_policy = binder.instruction().mnemonic.find("::cache_hint") != std::string::npos;
+  const bool has_source_size = binder.operand_count() > (has_policy ? 4 : 3);
   from.step = has_source_size ? load_leading_bytes : step_of_access(from, false);
   to.in[0] = binder.address(binder.operand(0), to);
   from.in[0] = binder.address(binder.operand(1), from);
-  if (has_source_size) from.in[1] = binder.source(binder.operand(3), kU32);
+  if (has_source_size) from.in[1] = source_size(binder, bytes);
   for (int i = 0; i < to.count; ++i) to.in[1 + i] = from.out[i] = binder.temporary();
   binder.emit(from);
   to.step = step_of_access(to, true);

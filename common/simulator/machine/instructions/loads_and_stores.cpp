@@ -275,8 +275,8 @@ void bind_load_or_store(Binder& binder, bool is_store) {
         .modifiers = {mnemonic.type()}};
   mnemonic.take_one_of({"ca", "cs", "lu", "wb"});
   mnemonic.take("nc");
-  // Before PTX had a memory model, libraries went past the L1 cache to talk to other blocks.
-  if (mnemonic.take_one_of({"volatile", "cg", "cv", "wt"}) >= 0) {
+  const bool passes_l1 = mnemonic.take_one_of({"cg", "cv", "wt"}) >= 0;
+  if (mnemonic.take("volatile") || (passes_l1 && binder.is_hinted_signal())) {
     op.strength = events::Strength::volatile_access;
   }
   if (bind_ordering(binder)) op.strength = events::Strength::atomic;
@@ -307,8 +307,6 @@ bool bind_memory(Binder& binder) {
     bind_load_or_store(binder, opcode == "st");
   } else if (opcode == "fence" || opcode == "membar") {
     bind_ordering(binder);
-  } else if (opcode == "prefetch" || opcode == "prefetchu") {
-    binder.mnemonic().take_rest();  // A hint, with no effect on results.
   } else {
     return false;
   }
