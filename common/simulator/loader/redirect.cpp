@@ -67,6 +67,7 @@ void redirect_runtime_of(const link_map& object) {
     if (std::strncmp(name + std::strspn(name, "_"), "cuda", std::strlen("cuda")) != 0) return;
     // A shorter function is followed by padding.
     if (own.st_size < kPatchBytes && own.st_value % kFunctionAlignment != 0) return;
+    if (!file.is_code(own.st_value, kPatchBytes)) return;
     replacements.for_each_function(SHT_DYNSYM, [&](const char* other, const Elf64_Sym& ours) {
       if (std::strcmp(name, other) != 0) return;
       write_jump(object.l_addr + own.st_value, simulator->l_addr + ours.st_value);

@@ -9,6 +9,8 @@ namespace warpwise::ptx {
 namespace {
 
 constexpr int kDeepestNesting = 64;
+// Each brx.idx gets a copy of its list. Compilers write a list for each.
+constexpr int kMostUsesOfTargetList = 64;
 
 template <class Value>
 using Names = std::map<std::string_view, Value>;
@@ -218,8 +220,10 @@ class BodyParser {
       resolve(operands[0]);
     } else if (opcode == "brx") {
       if (operands.size() != 2) throw ReadError("brx.idx needs an index and a list of labels");
-      operands[1] = {.kind = Operand::list,
-                     .items = find_label(&Scope::target_lists, operands[1].text, scope)};
+      const auto& targets = find_label(&Scope::target_lists, operands[1].text, scope);
+      if (++target_list_uses_[&targets] > kMostUsesOfTargetList)
+        throw ReadError("more than 64 brx.idx share one list of labels");
+      operands[1] = {.kind = Operand::list, .items = targets};
       if (operands[1].items.empty()) throw ReadError("brx.idx needs at least one label");
       for (Operand& target : operands[1].items) resolve(target);
     }
@@ -231,6 +235,7 @@ class BodyParser {
   std::vector<Scope> scopes_;
   std::vector<int> scope_of_instruction_;
   std::map<std::array<int, 3>, int> latest_position_;
+  std::map<const std::vector<Operand>*, int> target_list_uses_;
   int scope_ = 0;
   int position_ = -1;
 };

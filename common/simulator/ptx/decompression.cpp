@@ -2,6 +2,9 @@
 
 #include <dlfcn.h>
 
+#include <memory>
+#include <span>
+
 #include "simulator/ptx/module.hpp"
 
 namespace warpwise::ptx {
@@ -20,7 +23,7 @@ Function* function_of(const char* library, const char* name) {
   return reinterpret_cast<Function*>(dlsym(handle, name));
 }
 
-std::uint64_t unpack(Compression method, std::string_view packed, std::string& text) {
+std::uint64_t unpack(Compression method, std::string_view packed, std::span<char> text) {
   if (method == Compression::zstd) {
     using Function = std::size_t(void*, std::size_t, const void*, std::size_t);
     static auto* const zstd = function_of<Function>("libzstd.so.1", "ZSTD_decompress");
@@ -39,9 +42,11 @@ std::string decompress(Compression method, std::string_view packed, std::uint64_
   if (bytes > kMostUnpackedBytes || packed.size() > kMostUnpackedBytes) {
     throw ReadError("the PTX of one source file is larger than 512 MiB");
   }
-  std::string text(bytes, '\0');
-  if (unpack(method, packed, text) != bytes) throw ReadError("the compressed PTX is damaged");
-  return text;
+  // Left uninitialised, so that a size that the file only claims takes no memory.
+  const auto text = std::make_unique_for_overwrite<char[]>(bytes);
+  if (unpack(method, packed, {text.get(), bytes}) != bytes)
+    throw ReadError("the compressed PTX is damaged");
+  return {text.get(), bytes};
 }
 
 }  // namespace warpwise::ptx

@@ -48,14 +48,17 @@ std::map<std::string, int> count_units_with_name(const std::vector<Module>& unit
 }
 
 void append_unit(Module& whole, Module unit) {
-  const int first_file = whole.files.empty() ? 0 : whole.files.rbegin()->first + 1;
   const int first_position = static_cast<int>(whole.positions.size());
   const auto moved = [&](int position) { return position < 0 ? -1 : first_position + position; };
   whole.architecture = std::max(whole.architecture, unit.architecture);
-  for (auto& [number, path] : unit.files) whole.files[first_file + number] = std::move(path);
+  std::map<int, int> file_numbers;  // 0 is no file's.
+  for (auto& [number, path] : unit.files) {
+    file_numbers[number] = static_cast<int>(whole.files.size()) + 1;
+    whole.files[file_numbers[number]] = std::move(path);
+  }
   for (const Position& position : unit.positions) {
     whole.positions.push_back(
-        {first_file + position.file, position.line, moved(position.inlined_at)});
+        {file_numbers[position.file], position.line, moved(position.inlined_at)});
   }
   for (Variable& variable : unit.variables) whole.variables.push_back(std::move(variable));
   for (Function& function : unit.functions) {

@@ -9,5 +9,11 @@ target_compile_options(simulator_fuzz_replay PRIVATE -O0)
 set_target_properties(simulator_fuzz_replay PROPERTIES UNITY_BUILD ON LABELS full)
 warpwise_strict(simulator_fuzz_replay)
 
-add_test(NAME simulator_fuzz_corpus COMMAND simulator_fuzz_replay "${CMAKE_CURRENT_SOURCE_DIR}/corpus")
-set_tests_properties(simulator_fuzz_corpus PROPERTIES LABELS "simulator;full" TIMEOUT 300)
+add_test(NAME simulator_fuzz_seeds
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/make_seeds.sh" "${CMAKE_CUDA_COMPILER}" seeds)
+add_test(NAME simulator_fuzz_corpus
+         COMMAND simulator_fuzz_replay "${CMAKE_CURRENT_SOURCE_DIR}/corpus" seeds)
+set_tests_properties(simulator_fuzz_seeds PROPERTIES FIXTURES_SETUP fuzz_seeds)
+set_tests_properties(simulator_fuzz_corpus PROPERTIES FIXTURES_REQUIRED fuzz_seeds)
+set_tests_properties(simulator_fuzz_seeds simulator_fuzz_corpus PROPERTIES
+                     LABELS "simulator;full" TIMEOUT 300)

@@ -1,6 +1,6 @@
-// replay FOLDER: gives the fuzzer's entry point each file, bare and in a fatbin, then every prefix
-// of it, then copies with one word replaced by another. It needs no libFuzzer; a crash is the
-// failure.
+// replay FOLDER...: gives the fuzzer's entry point each file, bare and in a fatbin, then every
+// prefix of it, then copies with one word or one byte replaced. It needs no libFuzzer; a crash is
+// the failure.
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "../unit/fatbin_bytes.hpp"
+#include "simulator/ptx/fatbin.hpp"
 #include "simulator/ptx/module.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
@@ -27,6 +28,9 @@ void replay(const std::string& text) {
   const std::string fatbin = warpwise::fatbin_of({{.content = text}});
   feed(fatbin);
   for (std::size_t size = 0; size <= text.size(); ++size) feed(text.substr(0, size));
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    for (const char byte : {'\1', '\xff'}) feed(std::string(text).replace(at, 1, 1, byte));
+  }
   std::mt19937 random(text.size());
   const auto random_word = [&] {
     const std::size_t start = random() % text.size();
@@ -42,19 +46,27 @@ void replay(const std::string& text) {
   }
 }
 
-}  // namespace
-
-int main(int argc, char** argv) {
-  if (argc != 2) return std::fputs("usage: replay FOLDER\n", stderr), 2;
+int replay_folder(const char* folder) {
   int files = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(argv[1])) {
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     std::fprintf(stderr, "%s\n", entry.path().c_str());
     std::ifstream file(entry.path(), std::ios::binary);
     const std::string text(std::istreambuf_iterator<char>(file), {});
     // A seed that the reader refused early would test little.
-    if (entry.path().extension() == ".ptx") warpwise::ptx::parse(text);
+    using namespace warpwise::ptx;
+    if (entry.path().extension() == ".ptx") parse(text);
+    if (entry.path().extension() == ".fatbin") parse(ptx_for(parts_of(text), 90));
     replay(text);
     ++files;
   }
-  return files > 0 ? 0 : 1;
+  return files;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc < 2) return std::fputs("usage: replay FOLDER...\n", stderr), 2;
+  for (int i = 1; i < argc; ++i) {
+    if (replay_folder(argv[i]) == 0) return 1;
+  }
 }

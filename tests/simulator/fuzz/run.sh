@@ -1,6 +1,7 @@
 #!/bin/bash
-# run.sh [SECONDS]: fuzzes the PTX and fatbin readers and the binder with libFuzzer, under ASan and
-# UBSan. CLANG names the compiler. New inputs and any that fail are kept in build/fuzz.
+# run.sh [SECONDS]: fuzzes the readers of PTX, fatbins and ELF files, the linker and the binder with
+# libFuzzer, under ASan and UBSan. CLANG and NVCC name the compilers. New inputs and any that fail are
+# kept in build/fuzz.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 common=$here/../../../common
@@ -15,10 +16,6 @@ done >all.cpp
 "${CLANG:-clang++}" -std=c++20 -O1 -gline-tables-only -I"$common" -D_GLIBCXX_ASSERTIONS \
   -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all all.cpp -o fuzzer
 
-# A fatbin header and one entry header, around 128 bytes of PTX.
-{
-  printf '\x50\xed\x55\xba\1\0\x10\0\xa0\0\0\0\0\0\0\0\1\0\1\1\x20\0\0\0\x80\0\0\0\0\0\0\0'
-  printf '\0\0\0\0\0\0\0\0\0\0\0\0\x4b\0\0\0%-128s' '.version 8.7 .target sm_75 .address_size 64'
-} >found/fatbin
-cat "$here"/corpus/* | grep -oE '\.?[a-z][a-z0-9_]+' | sort -u | sed 's/.*/"&"/' >words
-./fuzzer -max_total_time="${1:-120}" -timeout=10 -dict=words found "$here/corpus"
+"$here/make_seeds.sh" "${NVCC:-nvcc}" found
+cat "$here"/corpus/* "$here/../hardware/instruction_forms.inc" | grep -oE '\.?[a-z][a-z0-9_]+' | sort -u | sed 's/.*/"&"/' >words
+./fuzzer -max_total_time="${1:-120}" -timeout=10 -rss_limit_mb=1024 -dict=words found "$here/corpus"

@@ -7,6 +7,7 @@
 #include "fatbin_bytes.hpp"
 #include "simulator/ptx/fatbin.hpp"
 #include "simulator/ptx/module.hpp"
+#include "simulator/ptx/signals.hpp"
 
 namespace warpwise::ptx {
 namespace {
@@ -146,6 +147,28 @@ TEST(FatbinReader, UnpacksBothKindsOfCompression) {
     EXPECT_THROW(decompress(Compression::zstd, zstd, bytes), ReadError);
   }
   EXPECT_THROW(ptx_in(fatbin_of({{"x", 75, true, true}})), ReadError);
+}
+
+TEST(PtxReader, RefusesToCopyOneListOfLabelsWithoutEnd) {
+  std::string body = "top: labels: .branchtargets top, top;";
+  for (int i = 0; i < 64; ++i) body += "brx.idx %r0, labels;";
+  EXPECT_EQ(function_with(body).instructions.size(), 64U);
+  EXPECT_THROW(function_with(body + "brx.idx %r0, labels;"), ReadError);
+}
+
+TEST(HintedSignals, AreTheLoadsThatPollOrTestAndTheStoresBesideThem) {
+  const auto signals = [](const std::string& body) {
+    std::string marks;
+    for (const bool is_signal : hinted_signals(function_with(body))) marks += is_signal ? 'S' : '-';
+    return marks;
+  };
+  const std::string load = "ld.cg.u32 %r0, [%r1];", store = "st.wt.u32 [%r2], %r0;";
+  EXPECT_EQ(signals(load + store), "--");
+  EXPECT_EQ(signals(load + "top:" + load + "@p bra top;" + store), "SS-S");
+  EXPECT_EQ(signals("top:" + load + "add.u32 %r1, %r1, 4; @p bra top;" + store), "----");
+  EXPECT_EQ(signals("top:" + load + "@p bra end; mov.u32 %r2, 0; end: @p bra top;"), "S---");
+  EXPECT_EQ(signals(load + "setp.ne.u32 p, %r0, 0;" + store), "S-S");
+  EXPECT_EQ(signals("ld.volatile.u32 %r0, [%r1];" + store), "-S");
 }
 
 TEST(FatbinReader, NamesTheMissingCompilerFlag) {
