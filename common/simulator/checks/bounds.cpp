@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "simulator/checks/checks.hpp"
+#include "simulator/checks/host_pointer_wording.hpp"
 #include "simulator/wording/wording.hpp"
 
 namespace warpwise::checks {
@@ -41,6 +42,7 @@ class BoundsCheck : public events::Listener {
                                 wording::verb(bad.operation), describe(bad, draft));
     if (bad.buffer)
       draft.places.insert(draft.places.end(), {bad.buffer->freed, bad.buffer->allocated});
+    if (bad.refusal) draft.places.push_back(bad.refusal->place);
     const bool is_sized_by_launch =
         bad.buffer && bad.buffer->kind == events::BufferKind::dynamic_shared;
     if (!bad.buffer || is_sized_by_launch) draft.places.push_back(log_.kernel().place);
@@ -58,9 +60,10 @@ class BoundsCheck : public events::Listener {
 
  private:
   // Also sets the draft's kind, like its twin below.
-  static std::string describe(const BadAccess& bad, Draft& draft) {
+  std::string describe(const BadAccess& bad, Draft& draft) const {
     switch (bad.fault) {
       case BadAccess::outside:
+        if (bad.hits_neighbour) return describe_local_overrun(bad);
         if (bad.buffer->kind == events::BufferKind::local) {
           return fmt::format("outside its local memory.\n{}", usual_cause_of_overrun(bad));
         }
@@ -99,22 +102,37 @@ class BoundsCheck : public events::Listener {
             wording::buffer_name(*bad.buffer));
       case BadAccess::host_pointer:
         draft.kind = "host-pointer";
-        if (!bad.variable.empty()) {
-          return fmt::format(
-              "through a pointer to host memory: the host's stand-in for `{0}`.\nIn host code, "
-              "`{0}` is only a name to give to calls such as cudaMemcpyToSymbol. Let the kernel "
-              "use `{0}` itself, or pass it the pointer from cudaGetSymbolAddress.",
-              bad.variable);
-        }
-        return "through a pointer to host memory.\nA kernel cannot reach ordinary host memory. "
-               "Allocate with cudaMalloc, copy the data over, and pass that pointer.";
+        return describe_host_pointer(log_.kernel(), bad);
       case BadAccess::null_pointer:
+        if (bad.refusal) return describe_full_heap(bad, *bad.refusal);
         return "through a null pointer.\nThe buffer was never allocated, or cudaMalloc failed and "
                "its result was not checked.";
       default:
         return "an address that is in no buffer.\nThe index is far out of range, perhaps after an "
                "overflow, or the pointer was never set.";
     }
+  }
+
+  static std::string describe_full_heap(const BadAccess& bad, const events::HeapRefusal& refusal) {
+    return fmt::format(
+        "through a null pointer. The allocation of {} at {} returned one, because the device's "
+        "heap of {} had no room for it.\nIn a kernel, malloc and new take memory from that heap, "
+        "and return a null pointer if they fail. Check the result, and free what is no longer "
+        "needed. For a larger heap, call cudaDeviceSetLimit(cudaLimitMallocHeapSize, bytes) before "
+        "the first launch.",
+        wording::counted(refusal.bytes, "byte"), wording::line_name(refusal.place, bad.at.place),
+        wording::counted(refusal.limit, "byte"));
+  }
+
+  // The PTX has neither the array's name nor its length, only the start of the next one.
+  static std::string describe_local_overrun(const BadAccess& bad) {
+    return fmt::format(
+        "element {} of a local array that has room for at most {}.\n{} On a GPU, this access goes "
+        "to another of the thread's variables, and no error is reported.",
+        last_offset(bad) / bad.element_bytes,
+        wording::counted(bad.buffer->size / bad.element_bytes, "element"),
+        bad.offset < 0 ? usual_cause_of_overrun(bad)
+                       : "Make the array large enough for the largest index, or limit the index.");
   }
 
   // A vector access may start inside the buffer and end outside it.

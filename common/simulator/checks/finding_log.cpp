@@ -42,7 +42,8 @@ bool FindingLog::follows_from_another(const Draft& draft) const {
   return std::ranges::any_of(held_, [&](const Draft& other) {
     if (!is_error(other)) return false;
     if (other.kind == draft.kind) return !is_error(draft);
-    return is_uninitialised && other.kind == "race" && other.buffer == draft.buffer;
+    const bool follows_from_race = is_uninitialised || draft.kind == "restrict-alias";
+    return follows_from_race && other.kind == "race" && other.buffer == draft.buffer;
   });
 }
 

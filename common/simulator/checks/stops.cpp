@@ -57,7 +57,9 @@ class StopCheck : public events::Listener {
         return {"assert", fmt::format("fails the assertion `{}`.", stop.detail)};
       case Stop::bad_free:
         return {"bad-free",
-                "frees a pointer that malloc did not return, or one that is already freed."};
+                "frees a pointer that malloc did not return, or one that is already freed.\nA "
+                "kernel can free only what a kernel allocated. Memory that the host got from "
+                "cudaMalloc needs cudaFree."};
       case Stop::bad_call:
         return {
             "crash",

@@ -39,6 +39,7 @@ struct Caller {
   const char* (*error_name)(Error);
   const events::Place* place = nullptr;  ///< If null, the host is asked when it is needed.
   bool is_driver = false;                ///< Advice then names functions of the driver API.
+  bool is_kernel = false;                ///< A kernel makes the call, not the host.
 };
 
 /// Every operation of `device/` takes one. It fails by throwing, which perform() turns into an

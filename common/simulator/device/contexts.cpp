@@ -8,6 +8,15 @@ namespace {
 // An H100 sets aside up to ten equal parts of its L2 cache, and three at first.
 std::size_t l2_part(const Call& call) { return call.profile().persisting_l2_bytes() / 10; }
 
+void set_heap_limit(Call& call, std::size_t bytes) {
+  machine::Heap& heap = call.context().heap;
+  call.require(!heap.exists(),
+               "a kernel that uses malloc, free, new or delete has already been launched. Set the "
+               "size of the heap before the first launch");
+  call.require(heap.set_limit(bytes, call.profile().memory_bytes),
+               "the device has less memory than that", Error::memory_allocation);
+}
+
 }  // namespace
 
 int device_count(const Call& call) { return call.system.settings.devices; }
@@ -29,6 +38,7 @@ Error last_error(Call& call) {
 unsigned& device_flags(Call& call) { return call.context().flags; }
 
 void set_limit(Call& call, Limit limit, std::size_t value) {
+  if (limit == Limit::heap_bytes) return set_heap_limit(call, value);
   if (limit == Limit::persisting_l2_bytes) {
     const std::size_t most = call.profile().persisting_l2_bytes(), part = l2_part(call);
     call.require(value <= most, "the device can set aside at most " + std::to_string(most) +
@@ -39,6 +49,7 @@ void set_limit(Call& call, Limit limit, std::size_t value) {
 }
 
 std::optional<std::size_t> limit_of(Call& call, Limit limit) {
+  if (limit == Limit::heap_bytes) return call.context().heap.limit();
   const auto found = call.context().limits.find(limit);
   if (found != call.context().limits.end()) return found->second;
   if (limit == Limit::persisting_l2_bytes) return 3 * l2_part(call);

@@ -44,7 +44,7 @@ Error last_error(Call& call);
 
 unsigned& device_flags(Call& call);
 
-/// The limits are remembered, but only a kernel's calls of the runtime are held to them.
+/// The limits are remembered, but only those of the heap and of pending launches are enforced.
 void set_limit(Call& call, Limit limit, std::size_t value);
 std::optional<std::size_t> limit_of(Call& call, Limit limit);
 

@@ -82,6 +82,7 @@ void System::free(machine::Allocation& allocation, const events::Place* place) {
   if (const auto pooled = pool_of_buffer.extract(&allocation.buffer))
     pooled.mapped()->used_bytes -= allocation.buffer.size;
   origins.erase(&allocation);
+  if (allocation.buffer.is_from_heap) contexts[allocation.device].heap.take_back(allocation.buffer);
   if (allocation.may_revive && !allocation.is_promised)
     contexts[allocation.device].graph_memory.live_bytes -= allocation.buffer.size;
   memory().release(allocation, place);

@@ -41,8 +41,8 @@ struct Context {
   std::map<const Symbol*, KernelState> kernels;
   std::map<Limit, std::size_t> limits = {{Limit::stack_bytes, 1 << 10},
                                          {Limit::printf_bytes, 1 << 20},
-                                         {Limit::heap_bytes, 8 << 20},
                                          {Limit::pending_launches, 2048}};
+  machine::Heap heap;
   std::set<int> peers;
   Handle default_pool = nullptr, chosen_pool = nullptr;
   GraphMemory graph_memory;

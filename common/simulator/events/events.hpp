@@ -5,10 +5,12 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "simulator/events/address_origins.hpp"
 #include "simulator/events/stream_clock.hpp"
 
 namespace warpwise::events {
@@ -73,6 +75,7 @@ struct Buffer {
   const Place* allocated = nullptr;  ///< Null for a variable.
   const Place* freed = nullptr;
   bool is_stream_ordered = false;  ///< From `cudaMallocAsync`.
+  bool is_from_heap = false;       ///< A kernel allocated it.
 
   bool is_shared() const {
     return kind == BufferKind::shared || kind == BufferKind::dynamic_shared;
@@ -90,6 +93,9 @@ struct KernelStart {
   int device = 0;
   int stream = 0;
   bool has_lines = true;  ///< False if it was compiled with neither -lineinfo nor -G.
+  const AddressOrigins* origins = nullptr;
+  /// Its arguments let it write these, although it reads them as read-only.
+  std::vector<const Buffer*> read_only_yet_written;
 };
 
 /// A warp of the running kernel, and the line it is on.
@@ -162,6 +168,20 @@ struct Access {
   Offsets offsets;
 };
 
+/// How a pointer to host memory got into a kernel.
+struct PointerRoute {
+  enum Way { unknown, plain_argument, reference, member, lambda, memory, virtual_table };
+  Way way = unknown;
+  int argument = 0;  ///< Counts from 1.
+  std::string type;  ///< That argument's, if it is known.
+};
+
+/// A kernel's allocation for which the device's heap had no room.
+struct HeapRefusal {
+  const Place* place = nullptr;
+  std::uint64_t bytes = 0, limit = 0;
+};
+
 struct BadAccess {
   enum Fault { outside, freed, misaligned, other_device, host_pointer, null_pointer, wild_pointer };
   Fault fault = outside;
@@ -173,6 +193,16 @@ struct BadAccess {
   const Buffer* buffer = nullptr;  ///< The nearest one; null for the last three faults.
   std::int64_t offset = 0;
   std::string variable;  ///< For a host pointer: the device variable that it stands in for, if any.
+  PointerRoute route;    ///< For a host pointer.
+  bool hits_neighbour = false;  ///< `buffer` is a local array, and the address is in another.
+  std::optional<HeapRefusal> refusal;  ///< For a null pointer: where it may have come from.
+};
+
+/// A conversion that the device's `printf` gets wrong.
+struct FormatFault {
+  enum Reason { unknown_size, unknown_type, star_precision, no_argument, too_many_arguments };
+  Reason reason = unknown_type;
+  std::string conversion;
 };
 
 /// Where a value that nothing defined came from.

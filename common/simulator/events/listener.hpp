@@ -16,6 +16,9 @@ class Listener {
 
   /// Whether to call on_access(), by far the most frequent event.
   virtual bool wants_accesses() const { return false; }
+  /// Asked after on_kernel_start(), so that a check costs nothing in kernels that it cannot
+  /// concern.
+  virtual bool wants_accesses_now() const { return wants_accesses(); }
 
   /// False if further loads from a global buffer are of no interest until the kernel writes to it.
   /// Blocks that run ahead then save the time to keep them.
@@ -29,6 +32,7 @@ class Listener {
   virtual void on_image_access(const ImageAccess& /*access*/) {}
   virtual void on_bad_image_access(const BadImageAccess& /*access*/) {}
   virtual void on_undefined_use(const UndefinedUse& /*use*/) {}
+  virtual void on_bad_format(const WarpAt& /*at*/, int /*lane*/, const FormatFault& /*fault*/) {}
   virtual void on_barrier(const Barrier& /*barrier*/) {}
   /// `lanes` met. `whole_warp`: no lane that is still running is missing.
   virtual void on_warp_sync(const WarpAt& /*at*/, LaneMask /*lanes*/, bool /*whole_warp*/) {}
@@ -66,7 +70,9 @@ class Audience {
  public:
   void add(Listener& listener) {
     all_.push_back(&listener);
-    if (listener.wants_accesses()) of_accesses_.push_back(&listener);
+    if (!listener.wants_accesses()) return;
+    has_listener_of_accesses_ = true;
+    if (listener.wants_accesses_now()) of_accesses_.push_back(&listener);
   }
 
   /// Adds the one listener that hears only the accesses which `repeats` cannot count.
@@ -75,8 +81,16 @@ class Audience {
     counter_ = &counter;
   }
 
+  void start_kernel(const KernelStart& kernel) {
+    tell_all(&Listener::on_kernel_start, kernel);
+    of_accesses_.clear();
+    for (Listener* listener : all_) {
+      if (listener != counter_ && listener->wants_accesses_now()) of_accesses_.push_back(listener);
+    }
+  }
+
   /// Whether anyone but the counter listens to accesses.
-  bool wants_every_access() const { return !of_accesses_.empty(); }
+  bool wants_every_access() const { return has_listener_of_accesses_; }
 
   bool wants_loads_of(const Buffer& buffer) const {
     return std::ranges::any_of(
@@ -118,6 +132,7 @@ class Audience {
   }
 
   Listener* counter_ = nullptr;
+  bool has_listener_of_accesses_ = false;
   std::vector<Listener*> all_;
   std::vector<Listener*> of_accesses_;
 };

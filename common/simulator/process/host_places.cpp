@@ -12,27 +12,38 @@
 namespace warpwise::process {
 namespace {
 
-// The innermost of the user's lines among the calls that were inlined at an address.
-events::SourceLine users_line(const std::string& object_file, std::uintptr_t address) {
+// The line of an instruction, then those of the calls that were inlined there.
+std::vector<events::SourceLine> lines_at(const void* instruction) {
   static auto& objects = *new std::map<std::string, DebugLines>;
-  DebugLines& lines = objects.try_emplace(object_file, object_file).first->second;
-  for (const events::SourceLine& at : lines.at(address)) {
+  Dl_info info{}, own{};
+  link_map* object = nullptr;
+  if (dladdr1(instruction, &info, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP) == 0)
+    return {};
+  dladdr(reinterpret_cast<const void*>(&lines_at), &own);
+  const std::string name = object->l_name;
+  // Versioned libraries are the system's: libc, libstdc++, GoogleTest.
+  if (info.dli_fbase == own.dli_fbase || name.find(".so.") != std::string::npos) return {};
+  const std::string file = name.empty() ? "/proc/self/exe" : name;
+  return objects.try_emplace(file, file)
+      .first->second.at(reinterpret_cast<std::uintptr_t>(instruction) - object->l_addr);
+}
+
+// The innermost of them that is the user's.
+events::SourceLine line_at(const void* instruction) {
+  for (const events::SourceLine& at : lines_at(instruction)) {
     if (at.line > 0 && is_users_file(at.file)) return at;
   }
   return {};
 }
 
-events::SourceLine line_at(const void* instruction) {
-  Dl_info info{}, own{};
-  link_map* object = nullptr;
-  if (dladdr1(instruction, &info, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP) == 0)
-    return {};
-  dladdr(reinterpret_cast<const void*>(&line_at), &own);
-  const std::string name = object->l_name;
-  // Versioned libraries are the system's: libc, libstdc++, GoogleTest.
-  if (info.dli_fbase == own.dli_fbase || name.find(".so.") != std::string::npos) return {};
-  return users_line(name.empty() ? "/proc/self/exe" : name,
-                    reinterpret_cast<std::uintptr_t>(instruction) - object->l_addr);
+std::vector<void*> frames_of_stack(const void* interrupted) {
+  constexpr int kDeepest = 48;
+  std::vector<void*> frames(kDeepest);
+  frames.resize(backtrace(frames.data(), kDeepest));
+  for (void*& frame : frames) {
+    if (frame == interrupted) frame = static_cast<char*>(frame) + 1;
+  }
+  return frames;
 }
 
 class HostPlace : public events::Place {
@@ -57,14 +68,18 @@ class HostPlace : public events::Place {
 }  // namespace
 
 const events::Place* host_place(const void* interrupted) {
-  constexpr int kDeepest = 48;
   static auto& places = *new std::map<std::vector<void*>, HostPlace>;
-  std::vector<void*> frames(kDeepest);
-  frames.resize(backtrace(frames.data(), kDeepest));
-  for (void*& frame : frames) {
-    if (frame == interrupted) frame = static_cast<char*>(frame) + 1;
-  }
+  const std::vector<void*> frames = frames_of_stack(interrupted);
   return &places.try_emplace(frames, frames).first->second;
+}
+
+bool is_called_from_library(std::string_view folder, const void* interrupted) {
+  for (void* frame : frames_of_stack(interrupted)) {
+    for (const events::SourceLine& at : lines_at(static_cast<char*>(frame) - 1)) {
+      if (at.file.find(folder) != std::string::npos && !is_users_file(at.file)) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace warpwise::process

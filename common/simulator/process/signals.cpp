@@ -79,6 +79,7 @@ checks::Draft describe_signal(device::System& system, const siginfo_t& info,
     case SIGBUS: {
       device::HostFault fault = fault_of(info, context);
       fault.is_in_c_library = is_in_c_library(interrupted_at(context));
+      fault.is_in_thrust = is_called_from_library("/thrust/", interrupted_at(context));
       return device::describe_host_fault(system, fault);
     }
     case SIGALRM:

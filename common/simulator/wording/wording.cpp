@@ -162,6 +162,7 @@ std::string element_name(const events::Buffer& buffer, std::int64_t offset, int 
 }
 
 const char* freeing_call(const events::Buffer& buffer) {
+  if (buffer.is_from_heap) return "free or delete in a kernel";
   if (buffer.kind == events::BufferKind::pinned) return "cudaFreeHost";
   return buffer.kind == events::BufferKind::array ? "cudaFreeArray" : "cudaFree";
 }

@@ -117,14 +117,16 @@ Family::Function Family::function_called(std::string_view name) {
        }},
       {"cudaMalloc",
        [](Family&, Call& call, const RuntimeCall& from) {
-         const std::size_t heap = call.context().limits[Limit::heap_bytes];
-         call.require(from.argument(1) <= heap,
-                      fmt::format("it asks for {} bytes, and cudaLimitMallocHeapSize is {}",
-                                  from.argument(1), heap),
-                      Error::memory_allocation);
-         const machine::Allocation& allocation =
-             allocate_on(call, call.device_number(), events::BufferKind::global, from.argument(1));
-         give_to_kernel(call, from, allocation.buffer.address, sizeof(void*));
+         machine::Heap& heap = call.context().heap;
+         const machine::Allocation* block = heap.allocate(call.system.memory(), from.argument(1),
+                                                          call.place(), call.device_number());
+         call.require(
+             block != nullptr,
+             fmt::format(
+                 "the device's heap has no room for {} bytes, and cudaLimitMallocHeapSize is {}",
+                 from.argument(1), heap.limit()),
+             Error::memory_allocation);
+         give_to_kernel(call, from, block->buffer.address, sizeof(void*));
        }},
       {"cudaFree",
        [](Family&, Call& call, const RuntimeCall& from) {
@@ -181,7 +183,7 @@ std::optional<std::uint64_t> Family::serve(const RuntimeCall& from) {
   const bool is_launch = prepares || name == "cudaLaunchDeviceV2";
   const events::Place* place = from.at().place ? from.at().place : launcher_.place;
   Call call(system_, thread,
-            {is_launch ? "the launch" : name.c_str(), launcher_.error_name, place});
+            {is_launch ? "the launch" : name.c_str(), launcher_.error_name, place, false, true});
   std::uint64_t parameters = 0;
   const Error error = perform_on_host(call, [&](Call& /*same*/) {
     if (prepares) {

@@ -5,6 +5,7 @@
 
 #include "simulator/device/launches/family.hpp"
 #include "simulator/device/system.hpp"
+#include "simulator/machine/binding/origins.hpp"
 #include "simulator/timing/time_model.hpp"
 #include "simulator/wording/wording.hpp"
 
@@ -100,7 +101,11 @@ class RunningKernel {
 
   machine::Launch prepared(machine::Launch launch, const Stream& stream, Family& family) const {
     launch.runtime = &family;
+    launch.heap = &system_.contexts[device_].heap;
     launch.start.stream = stream.number;
+    launch.start.origins = &launch.kernel->origins;
+    launch.start.read_only_yet_written =
+        machine::read_only_yet_written(launch.kernel->origins, launch.parameters, system_.memory());
     if (workspace_) launch.grid_workspace = workspace_->buffer.address;
     launch.reachable_devices = 1U << device_;
     for (const int peer : system_.contexts[device_].peers) launch.reachable_devices |= 1U << peer;

@@ -99,6 +99,11 @@ machine::Allocation& allocation_to_free(Call& call, const void* pointer, bool is
         "not one that was moved on.",
         call.name(), static_cast<std::int64_t>(address_of(pointer) - buffer.address),
         wording::buffer_name(buffer));
+  } else if (buffer.is_from_heap != call.caller().is_kernel) {
+    draft.message = fmt::format(
+        "{} is given {}, which {} allocated.\nThe host can free only what the host allocated, and "
+        "a kernel only what a kernel allocated.",
+        call.name(), wording::buffer_name(buffer), buffer.is_from_heap ? "a kernel" : "the host");
   } else if ((buffer.kind == events::BufferKind::pinned) != is_pinned) {
     draft.message =
         fmt::format("{} is given {}, which is {} memory.\nFree it with {}.", call.name(),

@@ -66,6 +66,15 @@ ResolvedEnd resolve(Call& call, CopyEnd at, CopySize size, const char* role) {
                     wording::buffer_name(buffer), wording::line_name(buffer.freed, call.place())),
         &buffer);
   }
+  if (buffer.is_from_heap && !call.caller().is_kernel) {
+    refuse_copy(
+        call,
+        fmt::format("The {} of {} is {}, which a kernel allocated.\nThe host's calls cannot "
+                    "reach the device's heap. Let a kernel copy the data to or from a "
+                    "buffer from cudaMalloc.",
+                    role, call.name(), wording::buffer_name(buffer)),
+        &buffer);
+  }
   const std::uint64_t offset = at.address - buffer.address;
   const std::uint64_t bytes = end.span(size);
   if (!end.allocation->storage.holds(offset, bytes)) {

@@ -14,6 +14,19 @@ bool is_reading_heap_header(const events::Buffer& buffer, const HostFault& fault
          fault.is_in_c_library;
 }
 
+const char* cause_of_device_pointer(const events::Buffer& buffer, const HostFault& fault) {
+  if (buffer.name.starts_with("vtable for ")) {
+    return "This object was constructed in a kernel, so it points to the device's table of virtual "
+           "functions, also after a copy. Call its virtual functions only in kernels.";
+  }
+  if (fault.is_in_thrust) {
+    return "Thrust takes a plain pointer to be a pointer to host memory, and then runs the "
+           "algorithm on the host. Pass thrust::device as the first argument, or wrap each pointer "
+           "with thrust::device_pointer_cast.";
+  }
+  return "Only kernels can follow a pointer from cudaMalloc. Move the data with cudaMemcpy.";
+}
+
 }  // namespace
 
 Remedy remedy_host_fault(System& system, const HostFault& fault,
@@ -66,10 +79,8 @@ checks::Draft describe_host_fault(System& system, const HostFault& fault) {
                     wording::freeing_call(buffer));
   } else if (!buffer.is_host_visible()) {
     draft.kind = "device-pointer-on-host";
-    draft.message = fmt::format(
-        "The host {} {}, which is in device memory.\nOnly kernels can follow a pointer from "
-        "cudaMalloc. Move the data with cudaMemcpy.",
-        action, name);
+    draft.message = fmt::format("The host {} {}, which is in device memory.\n{}", action, name,
+                                cause_of_device_pointer(buffer, fault));
   } else if (allocation->is_freed) {
     draft.kind = "use-after-free";
     draft.message = fmt::format("The host {} {}, which was freed at {}.", action, name,

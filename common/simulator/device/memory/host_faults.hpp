@@ -14,6 +14,7 @@ struct HostFault {
   std::uint64_t address = 0;
   bool writes = false;
   bool is_in_c_library = false;  ///< The instruction is one of libc's.
+  bool is_in_thrust = false;     ///< One of Thrust's functions is running.
 };
 
 enum class Remedy {

@@ -9,8 +9,7 @@ bool Scout::run(const Launch& launch, u64 first, u64 count, const Journal::Stora
                 const std::function<bool(u64)>& may_go_on) try {
   if (!grid_) {
     grid_ = std::make_unique<Grid>(environment_, launch, audience_, patterns_);
-    audience_.is_ahead = false;
-    audience_.announce(&events::Listener::on_kernel_start, launch.start);
+    audience_.start_kernel(launch.start);
     audience_.is_ahead = true;
   }
   if (!block_) block_ = std::make_unique<Block>(*grid_, 0);

@@ -6,6 +6,7 @@
 #include "simulator/machine/binding/program.hpp"
 #include "simulator/machine/execution/warp.hpp"
 #include "simulator/machine/memory/addresses.hpp"
+#include "simulator/machine/memory/local_arrays.hpp"
 #include "simulator/ptx/signals.hpp"
 
 namespace warpwise::machine {
@@ -110,6 +111,9 @@ std::unique_ptr<Routine> Binder::bind() {
     op.target = first_op[op.target];
     op.reconvergence = first_op[op.reconvergence];
   }
+  const ptx::AddressBases bases(function_);
+  separate_local_arrays(*routine_, bases, addresses_, fields_);
+  if (function_.is_kernel) routine_->origins = trace_origins(*routine_, bases, addresses_);
   return std::move(routine_);
 }
 
@@ -304,6 +308,7 @@ Reg Binder::address(const ptx::Operand& operand, Op& op) {
   if (operand.kind != ptx::Operand::address || operand.items.size() != 1) throw Unsupported();
   const ptx::Operand& base = operand.items[0];
   op.site = program_.add_site();
+  addresses_.push_back({op.site, instruction_, &operand});
   op.offset = static_cast<i64>(operand.value);
   if (base.kind != ptx::Operand::variable && base.kind != ptx::Operand::name)
     return source(base, kU64);

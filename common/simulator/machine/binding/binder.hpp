@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "simulator/machine/binding/op.hpp"
+#include "simulator/machine/binding/origins.hpp"
 #include "simulator/ptx/register_sharing.hpp"
 
 namespace warpwise::machine {
@@ -115,6 +116,7 @@ class Binder {
   std::vector<ptx::RegisterUse> uses_;
   std::vector<Field> fields_;
   std::vector<bool> hinted_signals_;  ///< Empty until it is needed.
+  std::vector<BoundAddress> addresses_;
   std::map<std::pair<u64, bool>, Reg> constants_;
   std::array<std::vector<Reg>, 2> temporaries_;
   std::array<std::size_t, 2> temporaries_in_use_{};

@@ -122,6 +122,14 @@ struct CallSite {
   std::vector<Field> arguments, results;
 };
 
+/// A load or a store that is held to the bounds of one local array.
+struct LocalAccess {
+  Step step = nullptr;
+  events::Operation operation = events::Operation::load;
+  u64 start = 0;  ///< Of the array, in the frame.
+  events::Buffer array;
+};
+
 class Program;
 
 /// A function, ready to run.
@@ -139,7 +147,9 @@ struct Routine {
   u32 end_of_long_lived = kFirstFreeSlot;
   std::vector<Field> parameters, results;
   std::vector<CallSite> calls;
-  u64 parameter_bytes = 0;  ///< Of a kernel.
+  std::vector<LocalAccess> local_accesses;  ///< By the `target` of their ops.
+  events::AddressOrigins origins;           ///< Of a kernel.
+  u64 parameter_bytes = 0;                  ///< Of a kernel.
   events::Buffer local{.kind = events::BufferKind::local};
 };
 

@@ -51,12 +51,6 @@ std::string demangle(const std::string& symbol) {
   return name ? name.get() : mangled;
 }
 
-std::string variable_name(const std::string& mangled) {
-  std::string name = demangle(mangled);
-  const std::size_t scope = name.rfind("::");
-  return scope == std::string::npos ? name : name.substr(scope + 2);
-}
-
 void collect_names(const std::vector<ptx::Operand>& operands, std::vector<std::string>& names) {
   for (const ptx::Operand& operand : operands) {
     if (operand.kind == ptx::Operand::name) names.push_back(operand.text);
@@ -69,6 +63,13 @@ void collect_names(const std::vector<ptx::Operand>& operands, std::vector<std::s
 std::string scoped_name(const ptx::Function& function, int variable) {
   // The function's name may be very long, and would be copied for each of its variables.
   return std::to_string(reinterpret_cast<std::uintptr_t>(&function.variables[variable]));
+}
+
+std::string variable_name(const std::string& mangled) {
+  std::string name = demangle(mangled);
+  const std::size_t scope = name.rfind("::");
+  if (scope == std::string::npos || name.starts_with("vtable for ")) return name;
+  return name.substr(scope + 2);
 }
 
 std::string readable_name(const std::string& mangled) {
@@ -85,6 +86,23 @@ std::string readable_name(const std::string& mangled) {
     if (depth == 0) return name.substr(0, i);
   }
   return name;
+}
+
+std::vector<std::string> parameter_types(const std::string& mangled) {
+  const std::string name = demangle(mangled);
+  std::vector<std::string> types;
+  if (!name.ends_with(')')) return types;
+  int depth = 0;
+  for (std::size_t end = name.size() - 1, i = end; depth >= 0 && i-- > 0;) {
+    const char letter = name[i];
+    depth += static_cast<int>(letter == ')' || letter == '>') -
+             static_cast<int>(letter == '(' || letter == '<');
+    if (depth >= 0 && (depth != 0 || letter != ',')) continue;
+    const std::size_t start = letter == ',' ? i + 2 : i + 1;
+    types.insert(types.begin(), name.substr(start, end - start));
+    end = i;
+  }
+  return types;
 }
 
 Program::Program(const ptx::Module& module, Environment& environment, int device,

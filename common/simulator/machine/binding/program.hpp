@@ -73,7 +73,11 @@ class Program {
 /// The name under which a shared variable declared inside a function is known to its Program.
 std::string scoped_name(const ptx::Function& function, int variable);
 
+/// A C++ variable's name without its scope.
+std::string variable_name(const std::string& mangled);
 /// A C++ name without its parameter list, return type and anonymous namespace.
 std::string readable_name(const std::string& mangled);
+/// The C++ types of a function's parameters; none for an `extern "C"` name.
+std::vector<std::string> parameter_types(const std::string& mangled);
 
 }  // namespace warpwise::machine

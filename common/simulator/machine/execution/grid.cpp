@@ -143,7 +143,7 @@ std::optional<Outcome> Run::go_on(Patience patience) {
   };
   environment_.patterns.forget_if_full();
   environment_.lookahead->start_launch(launch_);
-  environment_.audience.announce(&events::Listener::on_kernel_start, launch_.start);
+  environment_.audience.start_kernel(launch_.start);
   try {
     if (!grid.run(patience)) {
       end_kernel();

@@ -14,6 +14,7 @@
 #include "simulator/machine/binding/op.hpp"
 #include "simulator/machine/execution/device_runtime.hpp"
 #include "simulator/machine/execution/limits.hpp"
+#include "simulator/machine/memory/heap.hpp"
 #include "simulator/machine/memory/memory.hpp"
 #include "simulator/machine/memory/patterns.hpp"
 #include "simulator/machine/textures/image.hpp"
@@ -68,6 +69,7 @@ struct Launch {
   bool last_block_first = false;
   u64 grid_workspace = 0;  ///< The address of a cooperative launch's barrier.
   DeviceRuntime* runtime = nullptr;
+  Heap* heap = nullptr;  ///< Without one, `malloc` fails.
 };
 
 /// How a kernel ended.

@@ -1,8 +1,9 @@
 #include "simulator/machine/instructions/builtins.hpp"
 
-#include <cstdio>
+#include <algorithm>
 #include <cstring>
 
+#include "simulator/machine/instructions/printf_format.hpp"
 #include "simulator/machine/memory/request.hpp"
 
 namespace warpwise::machine {
@@ -55,6 +56,14 @@ class BuiltinCall final : public RuntimeCall {
     return value;
   }
 
+  bool was_written(u64 address, u64 bytes) const {
+    const auto [storage, base] = locate(warp_, ptx::Space::generic, address);
+    if (!storage || !storage->holds(address - base, bytes)) return false;
+    if (storage->undefined_bytes == 0) return true;
+    const std::uint8_t* state = storage->state + (address - base) + lane_ * storage->lane_stride;
+    return std::count(state, state + bytes, kNeverWritten) == 0;
+  }
+
   std::string read_string(u64 address) const {
     std::string text;
     while (const u64 byte = read(address++, 1)) text += static_cast<char>(byte);
@@ -80,76 +89,29 @@ class BuiltinCall final : public RuntimeCall {
   int lane_;
 };
 
-// The arguments of printf lie one after another, each aligned to its size.
-struct PrintfArguments {
-  const BuiltinCall& call;
-  u64 address;
-  int count = 0;
+class PrintfCall final : public PrintfMemory {
+ public:
+  explicit PrintfCall(const BuiltinCall& call) : call_(call) {}
 
-  u64 next(u64 bytes) {
-    address = (address + bytes - 1) / bytes * bytes + bytes;
-    ++count;
-    return call.read(address - bytes, bytes);
+  std::optional<u64> listed(u64 offset, u64 bytes) const override {
+    const u64 address = call_.argument(1) + offset;
+    if (!call_.was_written(address, bytes)) return std::nullopt;
+    return call_.read(address, bytes);
   }
+  std::string string_at(u64 address) const override { return call_.read_string(address); }
+
+ private:
+  const BuiltinCall& call_;
 };
-
-template <class Value>
-std::string printed(const std::string& specification, Value value) {
-  constexpr int kLongestField = 1 << 16;
-  const int length =
-      std::clamp(std::snprintf(nullptr, 0, specification.c_str(), value), 0, kLongestField);
-  std::string text(length, ' ');
-  std::snprintf(text.data(), text.size() + 1, specification.c_str(), value);
-  return text;
-}
-
-// Formats the conversion at the start of `format`, just after its %, and removes it.
-std::string print_conversion(std::string_view& format, PrintfArguments& arguments) {
-  const auto is_next = [&](std::string_view set) {
-    return !format.empty() && set.find(format[0]) != std::string_view::npos;
-  };
-  std::string specification = "%";
-  for (; is_next("-+ #.*0123456789"); format.remove_prefix(1)) {
-    specification += format[0] == '*' ? std::to_string(static_cast<i32>(arguments.next(4)))
-                                      : std::string(1, format[0]);
-  }
-  std::string length;
-  for (; is_next("hlzjt"); format.remove_prefix(1)) length += format[0];
-  if (format.empty()) return specification + length;
-  const bool is_integer = is_next("diouxXc"), is_real = is_next("eEfFgGaA");
-  const char conversion = format[0];
-  format.remove_prefix(1);
-  if (is_real) return printed(specification + conversion, std::bit_cast<double>(arguments.next(8)));
-  if (is_integer && conversion != 'c' && length.find_first_not_of('h') != std::string::npos) {
-    return printed(specification + "ll" + conversion,
-                   static_cast<unsigned long long>(arguments.next(8)));
-  }
-  if (is_integer) {
-    return printed(specification + (conversion == 'c' ? "" : length) + conversion,
-                   static_cast<u32>(arguments.next(4)));
-  }
-  if (conversion == 'p')
-    return printed(specification + 'p', reinterpret_cast<void*>(arguments.next(8)));
-  if (conversion == 's') {
-    const u64 address = arguments.next(8);
-    return printed(specification + 's',
-                   address == 0 ? "(null)" : arguments.call.read_string(address).c_str());
-  }
-  return conversion == '%' ? "%" : specification + length + conversion;
-}
 
 void device_printf(Warp& warp, const Op& op, LaneMask lanes) {
   Environment& environment = warp.grid().require_turn();
   for (const int lane : Lanes{lanes}) {
     const BuiltinCall call(warp, op, lane);
-    const std::string whole_format = call.read_string(call.argument(0));
-    PrintfArguments arguments{call, call.argument(1)};
-    std::string text;
-    for (std::string_view format = whole_format; !format.empty();) {
-      const char character = format[0];
-      format.remove_prefix(1);
-      text += character == '%' ? print_conversion(format, arguments) : std::string(1, character);
-    }
+    const auto [text, arguments, fault] =
+        format_on_device(call.read_string(call.argument(0)), PrintfCall(call));
+    if (fault)
+      environment.audience.announce(&events::Listener::on_bad_format, warp.at(op), lane, *fault);
     environment.printed_bytes += text.size();
     if (environment.printed_bytes > environment.limits.printf_bytes) {
       warp.stop(op, {.reason = events::Stop::printf_flood,
@@ -157,7 +119,7 @@ void device_printf(Warp& warp, const Op& op, LaneMask lanes) {
                      .limit = environment.limits.printf_bytes});
     }
     environment.printed += text;
-    call.set_result(arguments.count);
+    call.set_result(arguments);
   }
 }
 
@@ -171,16 +133,13 @@ void fail_assertion(Warp& warp, const Op& op, LaneMask lanes) {
 void device_malloc(Warp& warp, const Op& op, LaneMask lanes) {
   const Grid& grid = warp.grid();
   Memory& memory = grid.require_turn().memory;
+  Heap* const heap = grid.launch.heap;
   for (const int lane : Lanes{lanes}) {
     const BuiltinCall call(warp, op, lane);
-    try {
-      call.set_result(memory
-                          .allocate(events::BufferKind::global, call.argument(0), warp.at(op).place,
-                                    grid.launch.start.device)
-                          .buffer.address);
-    } catch (const std::bad_alloc&) {
-      call.set_result(0);
-    }
+    const Allocation* block =
+        heap ? heap->allocate(memory, call.argument(0), warp.at(op).place, grid.launch.start.device)
+             : nullptr;
+    call.set_result(block ? block->buffer.address : 0);
   }
 }
 
@@ -191,10 +150,11 @@ void device_free(Warp& warp, const Op& op, LaneMask lanes) {
     if (address == 0) continue;
     Allocation* allocation = environment.memory.nearest(address);
     if (!allocation || allocation->is_freed || allocation->buffer.address != address ||
-        !allocation->buffer.allocated) {
+        !allocation->buffer.is_from_heap) {
       warp.stop(op, {.reason = events::Stop::bad_free, .lane = lane});
     }
     environment.audience.announce(&events::Listener::on_free, allocation->buffer);
+    if (Heap* heap = warp.grid().launch.heap) heap->take_back(allocation->buffer);
     environment.memory.release(*allocation, warp.at(op).place);
   }
 }

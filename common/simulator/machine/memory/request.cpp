@@ -1,6 +1,7 @@
 #include "simulator/machine/memory/request.hpp"
 
 #include "simulator/machine/memory/addresses.hpp"
+#include "simulator/machine/memory/host_pointers.hpp"
 
 namespace warpwise::machine {
 namespace {
@@ -154,10 +155,14 @@ void Request::refuse(int lane) {
     if (const Allocation* foreign = environment.memory.nearest(where)) {
       bad.fault = BadAccess::other_device, bad.buffer = &foreign->buffer;
     }
-    if (where < kNullRegion) bad.fault = BadAccess::null_pointer;
+    if (where < kNullRegion) {
+      bad.fault = BadAccess::null_pointer;
+      if (const Heap* heap = warp_.grid().launch.heap) bad.refusal = heap->refusal();
+    }
     if (!environment.memory.is_reserved(where) && is_mapped_on_host(where)) {
       bad.fault = BadAccess::host_pointer;
       bad.variable = environment.variable_behind(where);
+      bad.route = route_of_host_pointer(warp_, op_, where);
     }
   }
   environment.audience.announce(&events::Listener::on_bad_access, bad);
