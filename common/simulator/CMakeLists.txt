@@ -25,6 +25,10 @@ warpwise_add_layer(listeners "-O2;-fvect-cost-model=dynamic" cards checks debug 
 warpwise_add_layer(device -Og device)
 warpwise_add_layer(fronts -Og api process)
 set(WARPWISE_SIMULATOR_LAYERS ${WARPWISE_SIMULATOR_LAYERS} PARENT_SCOPE)
+# Every malloc of the program runs these. In one unit with the rest, the compiler would also bind the
+# simulator's own calls to them.
+set_source_files_properties(process/c_library.cpp process/heap_blocks.cpp PROPERTIES
+                            SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
 
 find_path(WARPWISE_LIBDW_INCLUDE_DIR elfutils/libdw.h REQUIRED)
 find_library(WARPWISE_LIBDW dw REQUIRED)
@@ -72,6 +76,7 @@ target_link_libraries(warpwise_simulator PRIVATE
 # The real libcudart is linked for the texts of its errors alone.
 target_link_libraries(warpwise_simulator PRIVATE -Wl,--no-as-needed CUDA::cudart)
 target_link_options(warpwise_simulator PRIVATE
-  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map" LINKER:-Bsymbolic LINKER:--no-undefined)
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map"
+  "LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/process/replaced.list" LINKER:--no-undefined)
 
 include(api/stand_ins/libraries.cmake)

@@ -76,6 +76,7 @@ class Sim : public Command {
         .defines = defines_,
         .architecture = static_cast<int>(architecture_),
         .device_debug = device_debug_,
+        .describes_variables = true,
         .openmp = openmp_,
         .compiler_memory_bytes = std::min<std::size_t>(compiler_mebibytes_, INT32_MAX) * kMebibyte};
     const FlagEffects effects = apply_nvcc_flags(nvcc_flags_, simulator_.device, request);

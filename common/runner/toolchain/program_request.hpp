@@ -26,8 +26,9 @@ struct ProgramRequest {
   std::vector<std::string> defines;       ///< `NAME` or `NAME=value`.
   /// Of the PTX. common/launcher/gpu.sh chooses the default.
   int architecture = WARPWISE_PTX_ARCHITECTURE;
-  std::string architecture_suffix;  ///< The `a` of `compute_90a`.
-  bool device_debug = false;        ///< nvcc's -G.
+  std::string architecture_suffix;   ///< The `a` of `compute_90a`.
+  bool device_debug = false;         ///< nvcc's -G.
+  bool describes_variables = false;  ///< The simulator learns the sizes of local host arrays.
   bool openmp = false;
   bool machine_code = false;              ///< For this machine's GPUs as well.
   bool is_relocatable = false;            ///< nvcc's -rdc=true.

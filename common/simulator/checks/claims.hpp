@@ -31,6 +31,8 @@ class Claims {
     std::uint64_t number;  ///< Among the work of its stream.
     events::Work::Role role;
     bool is_in_graph;
+    bool is_staged = false;
+    int device = 0;
   };
   struct Claim {
     const events::Buffer* buffer;

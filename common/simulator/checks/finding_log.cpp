@@ -71,6 +71,10 @@ void FindingLog::emit(const Draft& draft) {
   if (draft.buffer && draft.buffer->freed && !used_after_free_.insert(draft.buffer->address).second)
     return;
   report::Finding finding{draft.kind, draft.severity, draft.message};
+  if (draft.buffer && draft.buffer->freed && draft.buffer->freed_with_context) {
+    finding.message = draft.message.substr(0, draft.message.find('\n')) + '\n' +
+                      wording::reset_advice(draft.buffer->freed_with_context);
+  }
   std::vector<report::Location>& locations = finding.locations;
   for (const events::Place* place : draft.places) {
     const report::Location location = wording::location_of(place);

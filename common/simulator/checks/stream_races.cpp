@@ -112,21 +112,54 @@ void StreamRaceCheck::report(const Claim& other, Use use, const events::Place* p
             .places = {place, other.place, work_.place, owner.issued}});
 }
 
+// A warning, since the copy is mostly over in time, and much code in use relies on that.
+void StreamRaceCheck::report_staged(const Claim& upload, Use use, const events::Place* place) {
+  log_.add({.kind = "stream-race",
+            .severity = report::Severity::warning,
+            .message = fmt::format(
+                "The data of {} may not have arrived in {} when {} {} it at {}.\nA copy from "
+                "pageable host memory may return before it has finished, and a non-blocking or "
+                "per-thread stream does not wait for it. Copy with cudaMemcpyAsync in the stream "
+                "that uses the data, or call cudaDeviceSynchronize() after the copy.",
+                upload.owner->name, wording::buffer_name(*upload.buffer), work_.name,
+                deed(work_.role, use != Use::read), wording::line_name(place, upload.place)),
+            .places = {upload.place, place, work_.place}});
+}
+
 void StreamRaceCheck::on_work_end() {
   const auto owner = std::make_shared<const Claims::Owner>(
       Claims::Owner{work_.name, work_.place, work_.stream, work_.clock[work_.stream], work_.role,
-                    work_.is_in_graph});
+                    work_.is_in_graph, work_.is_staged, work_.device});
   const auto is_unordered = [&](const Claim& claim) {
     return !events::has_finished(work_.clock, claim.owner->stream, claim.owner->number);
   };
+  const auto is_race = [&](const Claim& claim) {
+    return !claim.owner->is_staged && is_unordered(claim);
+  };
+  const auto is_arriving = [&](const Claim& claim) {
+    return claim.owner->is_staged && claim.owner->device == work_.device &&
+           work_.role == events::Work::uses && is_unordered(claim);
+  };
+  const bool may_meet_upload = has_staged_ && work_.has_company;
+  has_staged_ |= work_.is_staged;
   bool has_reported = false;
+  latest_uses_.clear();
   for (auto& [key, footprint] : current_) {
     const auto [buffer, use, place] = key;
     compact(footprint.ranges);
     if (const Claim* other =
-            has_reported ? nullptr : conflict(*buffer, footprint.ranges, use, is_unordered)) {
+            has_reported ? nullptr : conflict(*buffer, footprint.ranges, use, is_race)) {
       report(*other, use, place);
       has_reported = true;
+    } else if (const Claim* upload = may_meet_upload
+                                         ? conflict(*buffer, footprint.ranges, use, is_arriving)
+                                         : nullptr) {
+      report_staged(*upload, use, place);
+    }
+    if (!footprint.ranges.empty()) {
+      latest_uses_.push_back({{buffer->address + footprint.ranges.front().begin,
+                               buffer->address + footprint.ranges.back().end},
+                              use != Use::read});
     }
     claims_.add({buffer, use, {}, place, owner}, footprint.ranges);
   }

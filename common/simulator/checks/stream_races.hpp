@@ -9,6 +9,12 @@
 
 namespace warpwise::checks {
 
+/// From the first to the last address of a buffer that one line has used.
+struct UsedRange {
+  ByteRange addresses;
+  bool writes = false;
+};
+
 /// Remembers what each piece of work touched until the host has waited for it.
 /// The device holds this check itself, because it also asks it which pages to protect.
 class StreamRaceCheck : public events::Listener {
@@ -16,6 +22,8 @@ class StreamRaceCheck : public events::Listener {
   explicit StreamRaceCheck(FindingLog& log) : log_(log) {}
 
   Claims& claims() { return claims_; }
+  /// What the latest work used. A kernel is watched only once a second stream exists.
+  const std::vector<UsedRange>& latest_uses() const { return latest_uses_; }
 
   /// The host touches a byte. If that is a race, reports it and stops watching the buffer.
   bool check_host_access(const events::Buffer& buffer, std::uint64_t offset, bool writes,
@@ -49,11 +57,14 @@ class StreamRaceCheck : public events::Listener {
   const Claim* conflict(const events::Buffer& buffer, std::span<const ByteRange> ranges, Use use,
                         const std::function<bool(const Claim&)>& is_unfinished) const;
   void report(const Claim& other, Use use, const events::Place* place);
+  void report_staged(const Claim& upload, Use use, const events::Place* place);
 
   FindingLog& log_;
   events::Work work_;
   std::map<std::tuple<const events::Buffer*, Use, const events::Place*>, Footprint> current_;
   Claims claims_;
+  std::vector<UsedRange> latest_uses_;
+  bool has_staged_ = false;
 };
 
 }  // namespace warpwise::checks

@@ -4,6 +4,7 @@
 
 #include "simulator/device/system.hpp"
 #include "simulator/timing/time_model.hpp"
+#include "simulator/wording/wording.hpp"
 
 namespace warpwise::device {
 namespace {
@@ -40,6 +41,14 @@ void Call::fail(Error error, checks::Draft draft) {
   fail(error);
 }
 
+void Call::fail_after_reset(Error error, const char* what, const Caller& reset) {
+  fail(error, {.kind = "use-after-free",
+               .message = fmt::format("{} is given {} that was destroyed at {}.\n{}", name(), what,
+                                      wording::line_name(reset.place, place()),
+                                      wording::reset_advice(reset.name)),
+               .places = {reset.place}});
+}
+
 void Call::require(bool condition, std::string_view reason, Error error) {
   if (condition) return;
   fail(error, {.kind = "api-error",
@@ -63,6 +72,7 @@ Error perform_on_host(Call& call, CallBody body) {
   Error error = Error::none;
   call.system.host.enter_call();
   try {
+    call.system.timers.note_readings(call.system.host.take_clock_readings());
     body(call);
   } catch (const CallFailed& failed) {
     error = failed.error;

@@ -62,6 +62,8 @@ class Call {
   [[noreturn]] static void fail(Error error);
   /// Reports a mistake, and fails as hardware would. The call's own line comes first in `draft`.
   [[noreturn]] void fail(Error error, checks::Draft draft);
+  /// The call is given `what`, such as "a stream", which `reset` has destroyed with its context.
+  [[noreturn]] void fail_after_reset(Error error, const char* what, const Caller& reset);
   /// Unless `condition` holds, fails with an `api-error` warning: "cudaFoo fails because <reason>."
   void require(bool condition, std::string_view reason, Error error = Error::invalid_value);
   void require_device(int number, Error error = Error::invalid_device);

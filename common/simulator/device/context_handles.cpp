@@ -21,6 +21,16 @@ void make_current(Call& call, Handle handle) {
   call.thread.context = handle;
 }
 
+void destroy_streams_and_events(Call& call, int device) {
+  System& system = call.system;
+  for (const auto& [handle, stream] : std::map(system.streams.all())) {
+    if (stream->device == device) system.streams.remove_in_reset(call, handle, "a stream");
+  }
+  for (const auto& [handle, event] : std::map(system.event_objects.all())) {
+    if (event.device == device) system.event_objects.remove_in_reset(call, handle, "an event");
+  }
+}
+
 void release_resources(Call& call, Handle handle) {
   System& system = call.system;
   NamedContext& context = record_of(call, handle);
@@ -28,8 +38,9 @@ void release_resources(Call& call, Handle handle) {
   system.timeline.wait(system.timeline.end_of_device(context.device));
   system.show_printed();
   for (machine::Allocation* allocation : system.memory().live()) {
-    if (allocation->buffer.allocated && owner_of(call, *allocation) == handle)
-      system.free(*allocation, call.place());
+    if (!allocation->buffer.allocated || owner_of(call, *allocation) != handle) continue;
+    allocation->buffer.freed_with_context = call.name();
+    system.free(*allocation, call.place());
   }
   std::vector<Handle> modules;
   for (const auto& [module, library] : system.libraries.all()) {
@@ -39,7 +50,9 @@ void release_resources(Call& call, Handle handle) {
   const bool is_device_in_use = std::ranges::any_of(system.named_contexts.all(), [&](auto& other) {
     return other.second.is_active && other.second.device == context.device;
   });
-  if (!is_device_in_use) system.contexts[context.device] = {};
+  if (is_device_in_use) return;
+  destroy_streams_and_events(call, context.device);
+  system.contexts[context.device] = {};
 }
 
 }  // namespace

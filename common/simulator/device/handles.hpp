@@ -32,7 +32,10 @@ class Handles {
 
   Object& at(Call& call, const void* handle) {
     if (Object* found = find(handle)) return *found;
-    refuse(call);
+    const auto reset = lost_in_reset_.find(handle);
+    if (reset == lost_in_reset_.end()) refuse(call);
+    const auto& [what, resetting] = reset->second;
+    call.fail_after_reset(error_, what, resetting);
   }
 
   /// Fails as for a stale handle.
@@ -42,6 +45,11 @@ class Handles {
   }
 
   void remove(const void* handle) { objects_.erase(handle); }
+  /// Removes an object, such as "a stream", together with its context.
+  void remove_in_reset(Call& call, const void* handle, const char* what) {
+    remove(handle);
+    lost_in_reset_[handle] = {what, {.name = call.name(), .place = call.place()}};
+  }
 
   /// Oldest first.
   const std::map<const void*, Object>& all() const { return objects_; }
@@ -51,6 +59,7 @@ class Handles {
   const char* stale_;
   Error error_;
   std::map<const void*, Object> objects_;
+  std::map<const void*, std::pair<const char*, Caller>> lost_in_reset_;
 };
 
 }  // namespace warpwise::device

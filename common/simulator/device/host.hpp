@@ -2,12 +2,14 @@
 /// All that simulated GPUs need from the program around them.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "report/records.hpp"
 #include "simulator/device/error.hpp"
+#include "simulator/device/host_state.hpp"
 #include "simulator/events/events.hpp"
 
 namespace warpwise::device {
@@ -28,6 +30,13 @@ class Host {
   virtual const events::Place* calling_place() = 0;
   /// False for headers and generated code, whose lines a finding does not name.
   virtual bool is_users_file(const std::string& path) = 0;
+
+  /// The heap block or variable that holds `address`, if that is certain.
+  virtual std::optional<HostObject> object_holding(std::uint64_t /*address*/) { return {}; }
+  /// Null if that object is unknown, or lasts as long as the program.
+  virtual std::shared_ptr<HostWatch> watch_object(std::uint64_t /*address*/) { return nullptr; }
+  /// Those of the calling thread.
+  virtual ClockReadings take_clock_readings() { return {}; }
 
   virtual Detail detail_wanted() const = 0;
   virtual void record(const report::Record& record) = 0;

@@ -42,6 +42,7 @@ System::System(const Settings& chosen, Host& around, Registry& code)
   audience.add(log);
   audience.add_counter(counter);
   if (settings.checks) audience.add(stream_races);
+  if (settings.checks) audience.add(timers);
   if (settings.traces_writes) audience.add(write_maps);
   for (const auto& check : checks_) audience.add(*check);
 }

@@ -26,6 +26,7 @@
 #include "simulator/device/modules/libraries.hpp"
 #include "simulator/device/modules/registry.hpp"
 #include "simulator/device/streams/timeline.hpp"
+#include "simulator/device/streams/timing_check.hpp"
 #include "simulator/machine/binding/program.hpp"
 #include "simulator/machine/execution/launch.hpp"
 #include "simulator/timing/counters.hpp"
@@ -55,6 +56,7 @@ struct Event {
   bool is_timed = true;
   std::optional<Moment> recorded;
   std::optional<CapturedPoint> captured;
+  std::optional<TimingMark> mark;
 };
 
 /// Two systems share nothing but what they are given. Calls into one must not overlap.
@@ -91,6 +93,7 @@ class System {
 
   PageGuard page_guard;
   Timeline timeline;
+  TimingCheck timers{log, timeline};
   std::vector<Context> contexts;  ///< One for each GPU.
 
   Handles<Stream*> streams{registry.latest_handle, "a stream that was destroyed or never created",

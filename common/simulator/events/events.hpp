@@ -49,6 +49,8 @@ class Place {
  public:
   virtual ~Place() = default;
   virtual SourceLine line() const = 0;
+  /// That line, and then the user's lines whose calls led to it, as far as they are known.
+  virtual std::vector<SourceLine> calling_lines() const { return {line()}; }
 };
 
 struct Dim {
@@ -74,8 +76,9 @@ struct Buffer {
   std::uint64_t columns = 0;
   const Place* allocated = nullptr;  ///< Null for a variable.
   const Place* freed = nullptr;
-  bool is_stream_ordered = false;  ///< From `cudaMallocAsync`.
-  bool is_from_heap = false;       ///< A kernel allocated it.
+  bool is_stream_ordered = false;            ///< From `cudaMallocAsync`.
+  bool is_from_heap = false;                 ///< A kernel allocated it.
+  const char* freed_with_context = nullptr;  ///< The call, such as `cudaDeviceReset`, that did so.
 
   bool is_shared() const {
     return kind == BufferKind::shared || kind == BufferKind::dynamic_shared;
@@ -291,6 +294,8 @@ struct Work {
   Role role = uses;
   const Buffer* subject = nullptr;  ///< What it allocates or frees.
   bool is_in_graph = false;
+  bool is_staged = false;  ///< A `cudaMemcpy` from pageable memory, which only seems to wait.
+  int device = 0;
 };
 
 /// The current work reads or writes a range of a buffer, other than from a kernel.

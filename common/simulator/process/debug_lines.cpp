@@ -4,22 +4,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <ranges>
+#include <utility>
 
 namespace warpwise::process {
 namespace {
-
-// dwarf_getscopes would miss lambdas, whose entries lie in a function that does not hold their
-// code.
-void collect_inlined_calls(Dwarf_Die& parent, std::vector<Dwarf_Die>& calls) {
-  Dwarf_Die child;
-  for (int end = dwarf_child(&parent, &child); end == 0; end = dwarf_siblingof(&child, &child)) {
-    if (dwarf_tag(&child) == DW_TAG_inlined_subroutine) calls.push_back(child);
-    collect_inlined_calls(child, calls);
-  }
-}
 
 Dwarf_Word number_of(Dwarf_Die& entry, unsigned name) {
   Dwarf_Attribute attribute;
@@ -52,10 +42,40 @@ DebugLines::DebugLines(const std::string& object_file) {
 
 DebugLines::~DebugLines() { dwarf_end(dwarf_); }
 
+// dwarf_getscopes would miss lambdas, whose entries lie in a function that does not hold their
+// code.
+void DebugLines::collect_code(Dwarf_Die& parent, Unit& unit) {
+  Dwarf_Die child;
+  for (int end = dwarf_child(&parent, &child); end == 0; end = dwarf_siblingof(&child, &child)) {
+    const int tag = dwarf_tag(&child);
+    if (tag == DW_TAG_inlined_subroutine) unit.inlined_calls.push_back(child);
+    if (tag == DW_TAG_subprogram && dwarf_hasattr(&child, DW_AT_frame_base))
+      unit.functions.push_back(child);
+    collect_code(child, unit);
+  }
+}
+
+DebugLines::Unit* DebugLines::unit_at(Dwarf_Addr address) {
+  for (Unit& unit : units_) {
+    if (dwarf_haspc(&unit.root, address) <= 0) continue;
+    if (!std::exchange(unit.is_read, true)) collect_code(unit.root, unit);
+    return &unit;
+  }
+  return nullptr;
+}
+
+std::optional<Dwarf_Die> DebugLines::function_at(Dwarf_Addr address) {
+  if (Unit* unit = unit_at(address)) {
+    for (Dwarf_Die& function : unit->functions) {
+      if (dwarf_haspc(&function, address) > 0) return function;
+    }
+  }
+  return std::nullopt;
+}
+
 std::vector<events::SourceLine> DebugLines::at(Dwarf_Addr address) {
-  const auto holds_address = [&](Dwarf_Die& entry) { return dwarf_haspc(&entry, address) > 0; };
-  const auto unit = std::ranges::find_if(units_, holds_address, &Unit::root);
-  if (unit == units_.end()) return {};
+  Unit* unit = unit_at(address);
+  if (!unit) return {};
   Dwarf_Die& root = unit->root;
   Dwarf_Line* innermost = dwarf_getsrc_die(&root, address);
   int line = 0;
@@ -64,9 +84,8 @@ std::vector<events::SourceLine> DebugLines::at(Dwarf_Addr address) {
     return {};
 
   std::vector lines = {line_in(root, dwarf_linesrc(innermost, nullptr, nullptr), line)};
-  if (!unit->inlined_calls) collect_inlined_calls(root, unit->inlined_calls.emplace());
-  for (Dwarf_Die& call : std::views::reverse(*unit->inlined_calls)) {
-    if (!holds_address(call)) continue;
+  for (Dwarf_Die& call : std::views::reverse(unit->inlined_calls)) {
+    if (dwarf_haspc(&call, address) <= 0) continue;
     const char* file = dwarf_filesrc(files, number_of(call, DW_AT_call_file), nullptr, nullptr);
     lines.push_back(line_in(root, file, static_cast<int>(number_of(call, DW_AT_call_line))));
   }

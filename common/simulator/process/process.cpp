@@ -9,6 +9,9 @@
 #include "simulator/device/system.hpp"
 #include "simulator/process/attendance.hpp"
 #include "simulator/process/background.hpp"
+#include "simulator/process/clock_readings.hpp"
+#include "simulator/process/heap_blocks.hpp"
+#include "simulator/process/host_objects.hpp"
 #include "simulator/process/host_places.hpp"
 #include "simulator/process/settings.hpp"
 #include "simulator/process/signals.hpp"
@@ -23,11 +26,17 @@ __attribute__((destructor)) void report_leftovers() {
   const std::unique_lock lock(process.mutex, std::try_to_lock);
   if (!lock || !process.started_system()) return;
   advance_backlog();
+  tell_watches_of_frees();
+  process.system().timers.note_readings(take_clock_readings());
+  process.system().timers.finish();
   device::report_unshown_output(process.system());
   device::report_leaks(process.system());
 }
 
 }  // namespace
+
+// A program that has kernels comes here before main(), to register them.
+Process::Process() { watch_clocks(true); }
 
 Process& Process::get() {
   static Process& process = *new Process;
@@ -62,6 +71,16 @@ const events::Place* Process::calling_place() { return host_place(); }
 
 bool Process::is_users_file(const std::string& path) { return process::is_users_file(path); }
 
+std::optional<device::HostObject> Process::object_holding(std::uint64_t address) {
+  return host_object_holding(address);
+}
+
+std::shared_ptr<device::HostWatch> Process::watch_object(std::uint64_t address) {
+  return watch_host_object(address);
+}
+
+device::ClockReadings Process::take_clock_readings() { return process::take_clock_readings(); }
+
 const char* Process::describe_error(device::Error error, bool by_name) {
   // The real libcudart is loaded too, and knows its texts without a driver.
   const auto real = reinterpret_cast<const char* (*)(device::Error)>(
@@ -76,8 +95,16 @@ void Process::pulse(const events::KernelStart& kernel, std::uint64_t finished_bl
 
 void Process::work_off_backlog() { work_off_backlog_in_background(); }
 
+void Process::enter_call() {
+  ++calls_running_;
+  watch_clocks(false);
+  record_heap_blocks(false);
+  tell_watches_of_frees();
+}
+
 void Process::leave_call() {
-  --calls_running_;
+  if (--calls_running_ == 0) record_heap_blocks(true);
+  watch_clocks(system_->settings.checks);
   end_if_interrupted();
 }
 

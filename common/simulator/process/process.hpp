@@ -31,13 +31,16 @@ class Process final : public device::Host {
 
   const events::Place* calling_place() override;
   bool is_users_file(const std::string& path) override;
+  std::optional<device::HostObject> object_holding(std::uint64_t address) override;
+  std::shared_ptr<device::HostWatch> watch_object(std::uint64_t address) override;
+  device::ClockReadings take_clock_readings() override;
   device::Detail detail_wanted() const override { return output.detail_wanted(); }
   void record(const report::Record& record) override { output.write(record); }
   void print(std::string_view text) override;
   const char* describe_error(device::Error error, bool by_name) override;
   void pulse(const events::KernelStart& kernel, std::uint64_t finished_blocks) override;
   void work_off_backlog() override;
-  void enter_call() override { ++calls_running_; }
+  void enter_call() override;
   void leave_call() override;
   std::vector<std::string> assemble(std::string_view ptx, int architecture,
                                     const std::vector<std::string>& options) override {
@@ -52,7 +55,7 @@ class Process final : public device::Host {
   Output output;
 
  private:
-  Process() = default;
+  Process();
 
   device::System* system_ = nullptr;
   std::uint64_t restarts_ = 0;

@@ -20,15 +20,6 @@ bool occurs_once(std::string_view text, std::string_view word) {
   return text.find(word) != std::string_view::npos && text.find(word) == text.rfind(word);
 }
 
-std::string source_text(const events::SourceLine& at) {
-  std::ifstream file(at.file);
-  std::string text;
-  for (int line = 0; line < at.line; ++line) {
-    if (!std::getline(file, text)) return {};
-  }
-  return text;
-}
-
 std::string given_name(const events::Buffer& buffer) {
   if (!buffer.name.empty() || !buffer.allocated) return buffer.name;
   static auto& names = *new std::map<const events::Place*, std::string>;
@@ -72,6 +63,15 @@ bool lists_several(std::string_view text) {
 }
 
 }  // namespace
+
+std::string source_text(const events::SourceLine& at) {
+  std::ifstream file(at.file);
+  std::string text;
+  for (int line = 0; line < at.line; ++line) {
+    if (!std::getline(file, text)) return {};
+  }
+  return text;
+}
 
 std::string allocated_name(std::string_view line) {
   line = line.substr(0, line.find("//"));
@@ -165,6 +165,13 @@ const char* freeing_call(const events::Buffer& buffer) {
   if (buffer.is_from_heap) return "free or delete in a kernel";
   if (buffer.kind == events::BufferKind::pinned) return "cudaFreeHost";
   return buffer.kind == events::BufferKind::array ? "cudaFreeArray" : "cudaFree";
+}
+
+std::string reset_advice(std::string_view call) {
+  return fmt::format(
+      "{} destroys every buffer, stream and event of the device's context. Call it only after the "
+      "last of them has been used and freed, also by a destructor, or leave it out.",
+      call);
 }
 
 const char* verb(events::Operation operation) {

@@ -32,11 +32,15 @@ std::uint64_t element_size(const events::Buffer& buffer, int accessed_bytes);
 
 /// The runtime function that frees such a buffer.
 const char* freeing_call(const events::Buffer& buffer);
+/// For the use of something that `call`, such as `cudaDeviceReset`, has destroyed.
+std::string reset_advice(std::string_view call);
 /// "reads", "writes" or "updates".
 const char* verb(events::Operation operation);
 /// "1 thread", "2 threads".
 std::string counted(std::uint64_t count, std::string_view noun);
 
+/// Empty if the file cannot be read.
+std::string source_text(const events::SourceLine& at);
 /// The name of the pointer that a line of source allocates, or nothing if that is not plain.
 std::string allocated_name(std::string_view source_line);
 

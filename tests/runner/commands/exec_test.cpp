@@ -45,6 +45,49 @@ int main() {
   }
 }
 
+TEST_F(Exec, DoesNotDisturbThreadsForksOrAnotherAllocator) {
+  nvcc({"-DLIBRARY", "-shared", "-Xcompiler=-fPIC", "fill.cu", "-o", "libfill.so"});
+  write("busy.cpp", R"(#include <sys/wait.h>
+#include <unistd.h>
+#include <chrono>
+#include <string>
+#include <thread>
+extern "C" int compute(int);
+#ifdef OWN_ALLOCATOR
+#include <atomic>
+#include <cstring>
+alignas(16) static char arena[1 << 30];
+static std::atomic<size_t> used;
+extern "C" {
+void* malloc(size_t n) noexcept { return arena + used.fetch_add((n + 16) / 16 * 16); }
+void* calloc(size_t n, size_t each) noexcept { return malloc(n * each); }
+void* realloc(void* p, size_t n) noexcept { return p ? memmove(malloc(n), p, n) : malloc(n); }
+void free(void*) noexcept {}
+}
+#endif
+int main() {
+  std::thread other([] {
+    for (int i = 0; i < 200000; ++i) std::string(100, 'x'), std::chrono::steady_clock::now();
+  });
+  compute(4);
+  for (int i = 0; i < 20; ++i) {
+    if (fork() == 0) _exit(std::string(5000, 'x').empty());
+    wait(nullptr);
+  }
+  other.join();
+})");
+  std::vector<std::string> flags = {"-O0", "-DOWN_ALLOCATOR"};
+  const ProcessResult sanitizer =
+      run_process({.arguments = {toolchain_.value("linker"), "-print-file-name=libasan.so"}});
+  if (sanitizer.output.starts_with('/')) flags.emplace_back("-fsanitize=address");
+  for (const std::string& flag : flags) {
+    build({toolchain_.value("linker"), flag, "busy.cpp", "./libfill.so", "-pthread", "-o", "busy"});
+    const ProcessResult result = in_project({"exec", "--", "./busy"});
+    EXPECT_EQ(result.exit_status, 0) << flag << result.errors;
+    EXPECT_EQ(result.output, "42\n") << flag;
+  }
+}
+
 TEST_F(Exec, RunsTheCMakeProjectOfPracticeProblem22aUnderCTest) {
   const Lesson problem{"22a_two_files", toolchain_.value("source"), {}, "22_ptx_and_cubin"};
   write("exercise.cu", read_file(problem.solution()));

@@ -90,6 +90,12 @@ Words nvcc_command(const ProgramRequest& request, const Recipe& recipe, const To
   if (request.machine_code) append(command, tools.toolchain().values("machine_code"));
   if (request.openmp) command.emplace_back("-Xcompiler=-fopenmp");
   append(command, request.nvcc_flags);
+  const bool uses_clang = std::ranges::any_of(command, [](const std::string& word) {
+    return (word.starts_with("-ccbin=") || word.starts_with("--compiler-bindir=")) &&
+           word.find("clang") != std::string::npos;
+  });
+  if (request.describes_variables && !uses_clang)
+    command.emplace_back("-Xcompiler=-g2,-fstack-reuse=none");
   return command;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "simulator/device/graphs/escapes.hpp"
 #include "simulator/device/graphs/graphs.hpp"
 #include "simulator/device/graphs/nodes.hpp"
 #include "simulator/device/system.hpp"
@@ -66,7 +67,8 @@ void begin_capture(Call& call, const Stream& stream, CaptureMode mode, Handle gr
                                   .thread = std::this_thread::get_id(),
                                   .origin = &stream,
                                   .frontiers = {{&stream, dependencies}},
-                                  .owns_graph = !graph});
+                                  .owns_graph = !graph,
+                                  .escapes = std::make_shared<Escapes>(Escapes{call.place()})});
 }
 
 void update_capture_dependencies(Call& call, const Stream& stream, const NodeList& nodes,
@@ -100,6 +102,8 @@ Handle end_capture(Call& call, const Stream& stream) {
                "a stream that branched off has not been joined; record an event after its last "
                "work and make this stream wait for it",
                Error::stream_capture_unjoined);
+  if (graph_of(call, capture.graph).nodes.empty())
+    report_escapes_from_empty_graph(call.system, *capture.escapes);
   return capture.graph;
 }
 
@@ -135,6 +139,7 @@ void capture_node(Call& call, const Stream& stream, Node node) {
   NodeList& frontier = capture.frontiers[&stream];
   node.device = stream.device;
   node.context_lifetime = call.system.contexts[stream.device].lifetime;
+  node.escapes = capture.escapes;
   frontier = {add_node(call, capture.graph, std::move(node), frontier)};
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "simulator/device/graphs/capture.hpp"
+#include "simulator/device/graphs/escapes.hpp"
 #include "simulator/device/graphs/graphs.hpp"
 #include "simulator/device/graphs/nested_graphs.hpp"
 #include "simulator/device/streams/stream_events.hpp"
@@ -119,6 +120,7 @@ Moment run_node(Call& call, const Node& node, Branches& branches, Moment start) 
     Event& event = event_of(call, node.event);
     event.recorded = start;
     event.captured.reset();
+    event.mark.reset();
   } else if (node.type == NodeType::wait_event) {
     start.advance_to(event_of(call, node.event).recorded.value_or(Moment{}));
   }
@@ -126,9 +128,13 @@ Moment run_node(Call& call, const Node& node, Branches& branches, Moment start) 
     return start;
   // An allocation before this node may still be in the backlog.
   if (!call.system.timeline.has_backlog()) require_memory_of(call, node.job);
+  if (!has_host_memory(call, node.job, node.host_memory)) return start;
   Stream& stream = idle_stream(call.system, branches, node.device, start);
   call.system.timeline.order_after(stream, start);
   call.system.timeline.submit(stream, node.job);
+  for (const auto& memory : node.host_memory) memory->last_use = stream.last;
+  call.system.timers.note_work(node.job, stream, call.place());
+  if (node.escapes) report_escapes_beside(call.system, *node.escapes, node.job);
   return stream.last;
 }
 

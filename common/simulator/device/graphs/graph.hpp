@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "simulator/device/launches/kernels.hpp"
+#include "simulator/device/memory/host_ranges.hpp"
 #include "simulator/device/streams/timeline.hpp"
 #include "simulator/machine/memory/memory.hpp"
 
@@ -41,6 +42,7 @@ struct Condition {
   bool has_node = false;
 };
 
+struct Escapes;
 struct Executable;
 
 /// What a kernel's node was given. `arguments` point into `bytes`.
@@ -64,6 +66,8 @@ struct Node {
   Choice choice = Choice::if_else;
   int device = 0;
   std::weak_ptr<const int> context_lifetime;  ///< Expires when the device is reset.
+  KeptHostMemories host_memory;
+  std::shared_ptr<Escapes> escapes;  ///< From the capture that made it.
 
   Handle handle = nullptr;
   std::vector<std::size_t> after;  ///< The nodes that it depends on, by their index.
@@ -107,6 +111,7 @@ struct Capture {
   std::map<const Stream*, NodeList> frontiers;
   bool is_invalidated = false;
   bool owns_graph = true;  ///< False if it adds to a graph of the program's.
+  std::shared_ptr<Escapes> escapes;
 };
 
 /// An event that was recorded in a capture stands for these nodes, not for a time.

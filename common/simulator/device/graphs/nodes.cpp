@@ -19,10 +19,12 @@ Node make_node(Call& call, NodeType type, Job job) {
   if (job.name.empty()) job.name = call.name();
   job.place = call.place();
   job.is_in_graph = true;
+  KeptHostMemories host_memory = keep_host_memory(call, job);
   return {.type = type,
           .job = std::move(job),
           .device = call.device_number(),
-          .context_lifetime = call.context().lifetime};
+          .context_lifetime = call.context().lifetime,
+          .host_memory = std::move(host_memory)};
 }
 
 Node kernel_node(Call& call, const void* function, const LaunchShape& shape, void** arguments) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "simulator/device/graphs/capture.hpp"
+#include "simulator/device/memory/host_ranges.hpp"
 #include "simulator/device/streams/streams.hpp"
 #include "simulator/device/system.hpp"
 #include "simulator/wording/wording.hpp"
@@ -21,6 +22,22 @@ void free_without_waiting(Call& call, machine::Allocation& allocation) {
   call.system.environment.audience.announce(&events::Listener::on_work_start, work);
   call.system.environment.audience.announce(&events::Listener::on_work_end);
   call.system.free(allocation, call.place());
+}
+
+std::string advice_for_foreign(Call& call, const void* pointer,
+                               const machine::Allocation* allocation) {
+  if (allocation && allocation->is_borrowed) {
+    return fmt::format(
+        "The memory was only registered. Undo that with {}, and then free it with free or delete.",
+        call.is_from_driver() ? "cuMemHostUnregister" : "cudaHostUnregister");
+  }
+  if (const events::Buffer* buffer = buffer_pointed_to_from(call, address_of(pointer))) {
+    return fmt::format("It is the address of a pointer to {}. Pass that pointer itself, without &.",
+                       wording::buffer_name(*buffer));
+  }
+  if (call.system.arrays.find(pointer)) return "It is a CUDA array. Free it with cudaFreeArray.";
+  return "Memory from new or malloc, and variables, are not freed this way. Use delete after new, "
+         "and free after malloc.";
 }
 
 }  // namespace
@@ -79,10 +96,8 @@ machine::Allocation& allocation_to_free(Call& call, const void* pointer, bool is
   machine::Allocation* allocation = call.system.memory().nearest(address_of(pointer));
   checks::Draft draft{.kind = "bad-free"};
   if (!allocation || !allocation->buffer.allocated || allocation->is_borrowed) {
-    draft.message = fmt::format(
-        "{} is given a pointer that CUDA did not allocate.\nMemory from new or malloc, and "
-        "variables, are not freed this way.",
-        call.name());
+    draft.message = fmt::format("{} is given a pointer that CUDA did not allocate.\n{}",
+                                call.name(), advice_for_foreign(call, pointer, allocation));
     call.fail(Error::invalid_value, std::move(draft));
   }
   const events::Buffer& buffer = allocation->buffer;
@@ -105,10 +120,12 @@ machine::Allocation& allocation_to_free(Call& call, const void* pointer, bool is
         "a kernel only what a kernel allocated.",
         call.name(), wording::buffer_name(buffer), buffer.is_from_heap ? "a kernel" : "the host");
   } else if ((buffer.kind == events::BufferKind::pinned) != is_pinned) {
-    draft.message =
-        fmt::format("{} is given {}, which is {} memory.\nFree it with {}.", call.name(),
-                    wording::buffer_name(buffer), is_pinned ? "device" : "pinned host",
-                    freeing_call(call.system, *allocation));
+    draft.message = fmt::format("{} is given {}, which is {} memory.\nFree it with {}.",
+                                call.name(), wording::buffer_name(buffer),
+                                !is_pinned                 ? "pinned host"
+                                : buffer.is_host_visible() ? "managed"
+                                                           : "device",
+                                freeing_call(call.system, *allocation));
   } else {
     return *allocation;
   }
@@ -136,8 +153,9 @@ void register_host_memory(Call& call, void* pointer, std::uint64_t bytes) {
   const std::uint64_t begin = address_of(pointer);
   call.require(!call.system.memory().claims_any_of(begin, begin + bytes),
                "CUDA already knows part of the range", Error::host_memory_already_registered);
-  call.system.origins[&call.system.memory().borrow(pointer, bytes, call.place())] = {
-      call.thread.context, call.is_from_driver()};
+  const machine::Allocation& borrowed = call.system.memory().borrow(pointer, bytes, call.place());
+  call.system.origins[&borrowed] = {call.thread.context, call.is_from_driver(),
+                                    watch_registered(call.system, borrowed.buffer)};
 }
 
 void unregister_host_memory(Call& call, const void* pointer) {

@@ -2,7 +2,10 @@
 /// Allocating and freeing device, pinned and managed memory.
 #pragma once
 
+#include <memory>
+
 #include "simulator/device/call.hpp"
+#include "simulator/device/host_state.hpp"
 #include "simulator/machine/memory/memory.hpp"
 
 namespace warpwise::device {
@@ -11,6 +14,7 @@ namespace warpwise::device {
 struct Origin {
   Handle context = nullptr;
   bool is_driver = false;
+  std::shared_ptr<HostWatch> watch;  ///< Of the memory that was registered.
 };
 
 /// Fails with Error::memory_allocation if the device has no room.

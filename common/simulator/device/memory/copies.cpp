@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "simulator/device/graphs/capture.hpp"
+#include "simulator/device/memory/host_ranges.hpp"
 #include "simulator/device/streams/streams.hpp"
 #include "simulator/device/system.hpp"
 #include "simulator/timing/time_model.hpp"
@@ -18,7 +20,8 @@ using report::Activity;
 // An end of a copy, with the memory that it is in.
 struct ResolvedEnd {
   CopyEnd at;
-  machine::Allocation* allocation = nullptr;  // Null for pageable host memory.
+  machine::Allocation* allocation = nullptr;       // Null for pageable host memory.
+  std::uint64_t usable_bytes = ~std::uint64_t{0};  // Fewer if the copy overruns a host array.
 
   bool is_on_host() const {
     return !allocation || allocation->buffer.kind == events::BufferKind::pinned;
@@ -32,7 +35,10 @@ struct ResolvedEnd {
   }
   // By the time that a graph replays a copy, its memory may have been registered anew.
   ResolvedEnd now(System& system) const {
-    return {at, allocation ? system.memory().nearest(at.address) : nullptr};
+    return {at, allocation ? system.memory().nearest(at.address) : nullptr, usable_bytes};
+  }
+  std::uint64_t usable_from(std::uint64_t address) const {
+    return usable_bytes - std::min(usable_bytes, address - at.address);
   }
 };
 
@@ -91,6 +97,18 @@ ResolvedEnd resolve(Call& call, CopyEnd at, CopySize size, const char* role) {
   return end;
 }
 
+void refuse_address_of_pointer(Call& call, const ResolvedEnd& end, const char* role) {
+  const events::Buffer* buffer = buffer_pointed_to_from(call, end.at.address);
+  if (!buffer) return;
+  refuse_copy(
+      call,
+      fmt::format("The {} of {} is not device memory, but a variable of the host that "
+                  "points to {}.\nPass the pointer itself, without &. Only cudaMalloc takes "
+                  "the address of a pointer, because it has to change it.",
+                  role, call.name(), wording::buffer_name(*buffer)),
+      buffer);
+}
+
 void check_direction(Call& call, const ResolvedEnd& to, const ResolvedEnd& from,
                      Direction direction) {
   if (direction == Direction::inferred) return;
@@ -111,6 +129,11 @@ void check_direction(Call& call, const ResolvedEnd& to, const ResolvedEnd& from,
                           "host is not its address on the device.\nUse {}.",
                           call.name(), end == &to ? "cudaMemcpyToSymbol" : "cudaMemcpyFromSymbol"));
   }
+  // If the other end is wrong too, the two are swapped, and this one is an array of pointers.
+  if (to_device && !to.allocation && (from_device || !from.is_device_only()))
+    refuse_address_of_pointer(call, to, "destination");
+  if (from_device && !from.allocation && (to_device || !to.is_device_only()))
+    refuse_address_of_pointer(call, from, "source");
   const auto side = [](const ResolvedEnd& end) { return end.is_on_host() ? "host" : "device"; };
   checks::Draft draft{
       .kind = "bad-copy",
@@ -121,6 +144,36 @@ void check_direction(Call& call, const ResolvedEnd& to, const ResolvedEnd& from,
           call.name(), kNames[kind], side(from), side(to))};
   if (is_impossible) call.fail(Error::invalid_value, std::move(draft));
   call.report(std::move(draft));
+}
+
+// The rows of each end rise, so one pass over both finds any two that meet.
+bool rows_overlap(const ResolvedEnd& to, const ResolvedEnd& from, CopySize size) {
+  const auto start = [&](const ResolvedEnd& end, std::uint64_t row) {
+    return end.row(row % size.height, row / size.height);
+  };
+  const std::uint64_t rows = size.height * size.depth;
+  for (std::uint64_t written = 0, read = 0; written < rows && read < rows;) {
+    const std::uint64_t target = start(to, written), source = start(from, read);
+    if (std::max(target, source) - std::min(target, source) < size.width) return true;
+    ++(target < source ? written : read);
+  }
+  return false;
+}
+
+void check_overlap(Call& call, const ResolvedEnd& to, const ResolvedEnd& from, CopySize size) {
+  // A copy of each byte onto itself changes nothing, in whatever order it is done.
+  const bool is_in_place = to.at.address == from.at.address && to.span(size) == from.span(size);
+  if (!call.system.settings.checks || to.allocation != from.allocation || is_in_place ||
+      !rows_overlap(to, from, size))
+    return;
+  const events::Buffer* buffer = to.allocation ? &to.allocation->buffer : nullptr;
+  call.report({.kind = "bad-copy",
+               .message = fmt::format(
+                   "The source and the destination of {} overlap in {}.\nCUDA copies the bytes in "
+                   "no fixed order, so some may be overwritten before they are read. Copy through "
+                   "a second buffer.",
+                   call.name(), buffer ? wording::buffer_name(*buffer) : "host memory"),
+               .places = {buffer ? buffer->allocated : nullptr}});
 }
 
 void announce_transfer(System& system, const ResolvedEnd& end, std::uint64_t address,
@@ -134,6 +187,7 @@ void announce_transfer(System& system, const ResolvedEnd& end, std::uint64_t add
 
 void copy_row(System& system, const ResolvedEnd& to, std::uint64_t to_address,
               const ResolvedEnd& from, std::uint64_t from_address, std::uint64_t bytes) {
+  bytes = std::min({bytes, to.usable_from(to_address), from.usable_from(from_address)});
   machine::Storage host_to{.base = to_address, .data = reinterpret_cast<std::uint8_t*>(to_address)};
   const machine::Storage host_from{.base = from_address,
                                    .data = reinterpret_cast<std::uint8_t*>(from_address)};
@@ -190,9 +244,14 @@ Job copy_job_with_staging(Call& call, CopyEnd to, const ResolvedEnd& from, CopyS
 
 Job copy_job(Call& call, CopyEnd to, CopyEnd from, CopySize size, Direction direction) {
   if (is_empty(size)) return {};
-  const ResolvedEnd target = resolve(call, to, size, "destination"),
-                    source = resolve(call, from, size, "source");
+  ResolvedEnd target = resolve(call, to, size, "destination"),
+              source = resolve(call, from, size, "source");
   check_direction(call, target, source, direction);
+  if (!target.allocation)
+    target.usable_bytes = usable_host_bytes(call, to.address, target.span(size), "destination");
+  if (!source.allocation)
+    source.usable_bytes = usable_host_bytes(call, from.address, source.span(size), "source");
+  check_overlap(call, target, source, size);
   Job job{.activity = target.is_on_host() == source.is_on_host() ? Activity::device_copy
                       : target.is_on_host()                      ? Activity::download
                                                                  : Activity::upload,
@@ -200,6 +259,8 @@ Job copy_job(Call& call, CopyEnd to, CopyEnd from, CopySize size, Direction dire
           .pageable = !target.allocation || !source.allocation};
   for (const ResolvedEnd& end : {target, source}) {
     if (end.allocation) job.ranges.emplace_back(end.at.address, end.span(size));
+    if (!end.allocation || end.allocation->is_borrowed)
+      job.host_addresses.push_back(end.at.address);
   }
   job.run = [=, &system = call.system,
              time = timing::transfer_time(call.profile(), job.activity, job.bytes, job.pageable)](
@@ -225,6 +286,15 @@ void copy(Call& call, CopyEnd to, CopyEnd from, CopySize size, Direction directi
   if (target.is_on_host()) warn_if_never_written(call, source);
   if (!source.allocation && call.system.timeline.has_backlog())
     job = copy_job_with_staging(call, to, source, size, direction);
+  // cudaMemcpy waits for the work before an upload from pageable memory, but not for its arrival.
+  job.is_staged = !async && !source.allocation && target.is_device_only() &&
+                  target.allocation->device == stream.device;
+  if (job.is_staged) {
+    const Moment before = call.system.timeline.end_of(stream);
+    submit(call, stream, std::move(job));
+    call.system.timeline.wait(before);
+    return after_waiting(call, stream.device);
+  }
   submit(call, stream, std::move(job));
   // Even cudaMemcpy does not wait for a copy within the device, and even cudaMemcpyAsync waits for
   // one into pageable memory or within the host.

@@ -85,6 +85,8 @@ checks::Draft describe_host_fault(System& system, const HostFault& fault) {
     draft.kind = "use-after-free";
     draft.message = fmt::format("The host {} {}, which was freed at {}.", action, name,
                                 wording::line_name(buffer.freed));
+    if (buffer.freed_with_context)
+      draft.message += '\n' + wording::reset_advice(buffer.freed_with_context);
   } else {
     draft.kind = "out-of-bounds";
     draft.message = fmt::format("The host {} byte {} of {}, which holds {}.", action,

@@ -16,6 +16,7 @@ namespace warpwise::device {
 struct Moment {
   events::StreamClock finished;
   double time = 0;
+  std::uint64_t latest_work = 0;  ///< The last of that work to be issued, counted over all streams.
 
   void advance_to(const Moment& other);
 };
@@ -55,6 +56,8 @@ struct Job {
   events::Work::Role role = events::Work::uses;
   const events::Buffer* subject = nullptr;  ///< What it allocates or frees.
   bool is_in_graph = false;
+  bool is_staged = false;                     ///< As in events::Work.
+  std::vector<std::uint64_t> host_addresses;  ///< The program's own memory that it copies.
   /// If the job was in the backlog, this is told the modelled time at which it was done.
   std::function<void(double)> done_late;
 };

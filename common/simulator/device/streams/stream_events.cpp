@@ -44,6 +44,8 @@ void record_event(Call& call, Handle handle, Handle stream_handle, bool is_exter
     submit(call, stream, {.activity = report::Activity::event_record, .done_late = correct_time});
     event.recorded = stream.last;
     event.captured.reset();
+    if (event.is_timed && call.system.settings.checks)
+      event.mark = call.system.timers.mark(stream.last, call.place());
   } else if (is_external) {
     capture_node(call, stream, event_node(call, NodeType::event_record, handle));
   } else {
@@ -83,6 +85,8 @@ double elapsed_microseconds(Call& call, Handle start_handle, Handle stop_handle)
   call.require(call.system.timeline.is_known_to_host(*stop.recorded),
                "the stop event may not have happened yet; wait for it with cudaEventSynchronize",
                Error::not_ready);
+  if (start.mark && stop.mark)
+    call.system.timers.check_events(*start.mark, *stop.mark, call.place());
   return stop.recorded->time - start.recorded->time;
 }
 

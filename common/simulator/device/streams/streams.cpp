@@ -1,8 +1,10 @@
 #include "simulator/device/streams/streams.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "simulator/device/graphs/capture.hpp"
+#include "simulator/device/graphs/escapes.hpp"
 #include "simulator/device/system.hpp"
 
 namespace warpwise::device {
@@ -56,6 +58,8 @@ void submit(Call& call, Stream& stream, Job job) {
   if (job.name.empty()) job.name = call.name();
   job.place = call.place();
   call.system.timeline.submit(stream, job);
+  call.system.timers.note_work(job, stream, job.place);
+  note_possible_escape(call, stream, job);
 }
 
 void pass_through(Call& call, Stream& stream) {
@@ -91,12 +95,15 @@ void wait_until(Call& call, const Moment& moment, report::Activity activity, int
 }
 
 void query_moment(Call& call, const Moment& moment, int device) {
-  if (!call.system.timeline.query(moment)) Call::fail(Error::not_ready);
+  const bool is_ready = call.system.timeline.query(moment);
+  call.system.timers.note_query(is_ready);
+  if (!is_ready) Call::fail(Error::not_ready);
   after_waiting(call, device);
 }
 
 void after_waiting(Call& call, int device) {
   call.system.show_printed();
+  call.system.timers.note_wait(std::strstr(call.name(), "Synchronize") != nullptr);
   Context& waited_for = call.system.contexts[device];
   if (waited_for.fault == Error::none) return;
   waited_for.host_saw_fault = true;

@@ -19,16 +19,20 @@ std::string describe_job(const Job& job, const Stream& stream, bool names_device
                       : stream.number == 0 ? "the default stream"
                                            : fmt::format("stream {}", stream.number);
   if (names_device) where += fmt::format(" of device {}", stream.device);
-  if (job.activity == Activity::kernel && !job.subject)
-    return fmt::format("the kernel `{}` in {}", report::shorten_templates(job.name), where);
-  return fmt::format("{} in {}", job.name, where);
+  return fmt::format("{} in {}", name_of_work(job), where);
 }
 
 }  // namespace
 
+std::string name_of_work(const Job& job) {
+  if (job.activity != Activity::kernel || job.subject) return job.name;
+  return fmt::format("the kernel `{}`", report::shorten_templates(job.name));
+}
+
 void Moment::advance_to(const Moment& other) {
   finished.advance_to(other.finished);
   time = std::max(time, other.time);
+  latest_work = std::max(latest_work, other.latest_work);
 }
 
 Timeline::Timeline(const cards::Profile& profile, int devices, events::Audience& audience,
@@ -97,10 +101,10 @@ std::optional<double> Timeline::execute(const Job& job, const Stream& stream,
                                         const events::StreamClock& clock, Rest& rest,
                                         bool is_awaited) {
   if (!job.run) return 0;
-  audience_.announce(
-      &events::Listener::on_work_start,
-      events::Work{describe_job(job, stream, engine_free_at_.size() > 1), job.place, stream.index,
-                   streams_.size() > 1, clock, job.role, job.subject, job.is_in_graph});
+  audience_.announce(&events::Listener::on_work_start,
+                     events::Work{describe_job(job, stream, engine_free_at_.size() > 1), job.place,
+                                  stream.index, streams_.size() > 1, clock, job.role, job.subject,
+                                  job.is_in_graph, job.is_staged, stream.device});
   if (job.activity == Activity::host_function) told_.advance_to(clock);
   std::optional<double> duration = rest ? rest(is_awaited) : job.run(stream);
   if (rest_of_running_) rest = std::exchange(rest_of_running_, nullptr), duration.reset();
@@ -133,6 +137,8 @@ void Timeline::submit(Stream& stream, const Job& job) {
   const unsigned engines = engines_for(job);
   for (const int engine : events::Lanes{engines})
     moment.time = std::max(moment.time, free_at[engine]);
+
+  if (job.run && !job.subject) moment.latest_work = ++latest_work_;
 
   Rest rest;
   if (const std::optional<double> duration =

@@ -18,6 +18,9 @@
 
 namespace warpwise::device {
 
+/// "the kernel `scale`", or "cudaMemcpyAsync".
+std::string name_of_work(const Job& job);
+
 class Timeline {
  public:
   Timeline(const cards::Profile& profile, int devices, events::Audience& audience, Host& recorder);
@@ -35,6 +38,8 @@ class Timeline {
   Moment end_of(const Stream& stream) const;
   Moment end_of_device(int device);
 
+  /// How many pieces of work have been issued.
+  std::uint64_t latest_work() const { return latest_work_; }
   const Moment& host() const { return host_; }
   /// What the code that is running on the host may know to be finished.
   const events::StreamClock& known_to_host() const { return told_; }
@@ -86,6 +91,7 @@ class Timeline {
   std::deque<Stream> streams_;
   std::deque<Stream*> retired_;
   int streams_created_ = 0;
+  std::uint64_t latest_work_ = 0;
   std::vector<std::array<double, kEngines>> engine_free_at_;
   std::vector<Ends> ends_;
   Moment host_;
