@@ -110,7 +110,7 @@ const Standard& Assignment::standard_of(const Lesson& lesson) {
   }
   lesson.require_programs();
   if (settings_.builds) {
-    build_parts(course_, lesson.name + "_checks", "what " + lesson.mention() + " needs");
+    build_parts(course_, lesson.name + "_checks", "what " + lesson.mention() + " needs")->finish();
     fmt::print(stderr, "Trying the starter and the solution of {}...\n", lesson.mention());
   }
   Conditions conditions{lesson, lesson_parts(course_, lesson), settings_.seed,

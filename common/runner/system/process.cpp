@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <csignal>
@@ -56,8 +57,9 @@ class Supervisor {
   }
 
   ProcessResult finish() {
-    while (!child_->poll_status() || (meter_ && meter_->awaits_others())) {
-      read_pipes(kPollMilliseconds);
+    // A program ends just after its pipes have closed, and nothing wakes us for that.
+    for (int wait = 1; !child_->poll_status() || (meter_ && meter_->awaits_others());) {
+      wait = read_pipes(wait) ? 1 : std::min(2 * wait, kPollMilliseconds);
       if (seconds_now() - last_look_ < kPollMilliseconds / 1000.0) continue;
       last_look_ = seconds_now();
       throw_if_interrupted();

@@ -16,13 +16,14 @@ constexpr OptionalProgram kCublasStandIn{"cublas", "the stand-in for cuBLAS"};
 
 }  // namespace
 
-void build_parts(const Course& course, const std::string& recipe, const std::string& what) {
+std::unique_ptr<TargetBuild> build_parts(const Course& course, const std::string& recipe,
+                                         const std::string& what) {
   if (fs::exists(course.build() / "recipes" / (recipe + ".txt"))) {
     const Recipe known(course.build(), recipe);
     if (known.has("lacks")) throw CommandError(kExitNotJudged, known.value("lacks"));
     if (known.has("stand_in")) provide_for_cublas(course);
   }
-  build_target(course, recipe + "_parts", what);
+  return std::make_unique<TargetBuild>(course, recipe + "_parts", what);
 }
 
 void provide_for_cublas(const Course& course) {

@@ -3,17 +3,20 @@
 /// products, which is installed when it is first wanted.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "report/report.hpp"
 #include "runner/catalog/course.hpp"
+#include "runner/toolchain/targets.hpp"
 
 namespace warpwise::runner {
 
-/// Builds what the recipe's programs are made of. If they use cuBLAS and it or Eigen cannot be
-/// had, says what to install and throws CommandError.
-void build_parts(const Course& course, const std::string& recipe, const std::string& what);
+/// Starts to build what the recipe's programs are made of. If they use cuBLAS and it or Eigen
+/// cannot be had, says what to install and throws CommandError.
+std::unique_ptr<TargetBuild> build_parts(const Course& course, const std::string& recipe,
+                                         const std::string& what);
 
 /// Installs Eigen for a program that is known to use cuBLAS, or says how and throws CommandError.
 void provide_for_cublas(const Course& course);

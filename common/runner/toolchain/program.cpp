@@ -1,5 +1,7 @@
 #include "runner/toolchain/program.hpp"
 
+#include <algorithm>
+
 #include "runner/toolchain/building/compiler.hpp"
 #include "runner/toolchain/building/linker.hpp"
 #include "runner/toolchain/compile_advice.hpp"
@@ -7,22 +9,42 @@
 #include "runner/toolchain/simulator_environment.hpp"
 
 namespace warpwise::runner {
+namespace {
+
+// The build writes the recipe itself, and some headers.
+bool compiles_without_parts(const fs::path& build, const std::string& recipe) {
+  return fs::exists(build / "recipes" / (recipe + ".txt")) &&
+         std::ranges::none_of(
+             Recipe(build, recipe).values("include"),
+             [&](const std::string& folder) { return folder.starts_with(build.string() + '/'); });
+}
+
+}  // namespace
 
 Program::Program(const Course& course, const ProgramRequest& request)
     : build_(course.build()), scratch_(course.build() / "scratch"), stand_ins_(scratch_.path()) {
-  if (!request.parts_are_built) build_parts(course, request.recipe, request.what);
+  std::unique_ptr<TargetBuild> parts;
+  if (!request.parts_are_built) parts = build_parts(course, request.recipe, request.what);
+  const auto await_parts = [&] {
+    if (parts) parts->finish();
+  };
+  if (!compiles_without_parts(build_, request.recipe)) await_parts();
   const Recipe recipe(build_, request.recipe);
   Tools tools(build_, scratch_.path(), request);
-  Linker linker(recipe, tools);
   try {
-    linker.link(compile_sources(request, recipe, tools, stand_ins_), request);
+    Words objects = compile_sources(request, recipe, tools, stand_ins_);
+    await_parts();
+    const Recipe latest(build_, request.recipe);  // The build may have configured anew.
+    Linker linker(latest, tools);
+    linker.link(std::move(objects), request);
+    redefined_functions_ = linker.redefined_functions();
   } catch (const BuildFailed& failed) {
+    await_parts();
     failure_ = recipe.has("whole_program") ? with_program_advice(failed.finding) : failed.finding;
   }
   nvcc_ = tools.toolchain().value("nvcc");
   library_folders_ = request.library_folders;
   build_output_ = tools.output();
-  redefined_functions_ = linker.redefined_functions();
 }
 
 Invocation Program::on_simulator(const std::string& profile) const {

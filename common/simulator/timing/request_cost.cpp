@@ -1,6 +1,8 @@
 #include "simulator/timing/request_cost.hpp"
 
 #include <algorithm>
+#include <bitset>
+#include <span>
 
 #include "report/bank_groups.hpp"
 
@@ -11,14 +13,24 @@ using Offsets = events::PerLane<std::uint64_t>;
 
 constexpr int kBanks = 32, kBankBytes = 4;
 
-// Writes the distinct values of offset / unit in order, and returns how many there are.
+// Writes the distinct values of offset / unit, and returns how many there are.
 std::uint32_t distinct(const Offsets& offsets, events::LaneMask lanes, std::uint64_t unit,
                        Offsets& values) {
   auto* end = values.begin();
   const int shift = std::countr_zero(unit);
   for (const int lane : events::Lanes{lanes}) *end++ = offsets[lane] >> shift;
-  if (!std::is_sorted(values.begin(), end)) std::sort(values.begin(), end);
-  return static_cast<std::uint32_t>(std::unique(values.begin(), end) - values.begin());
+  if (std::is_sorted(values.begin(), end))
+    return static_cast<std::uint32_t>(std::unique(values.begin(), end) - values.begin());
+  // Scattered values are seldom equal, so a small table of hashes spares most of the searches.
+  constexpr std::uint64_t kMixer = 0x9e3779b97f4a7c15;
+  std::bitset<256> seen;
+  auto* kept = values.begin();
+  for (const std::uint64_t value : std::span(values.begin(), end)) {
+    const std::size_t hash = value * kMixer >> 56;
+    if (!seen[hash] || std::find(values.begin(), kept, value) == kept) *kept++ = value;
+    seen[hash] = true;
+  }
+  return static_cast<std::uint32_t>(kept - values.begin());
 }
 
 }  // namespace

@@ -1,4 +1,6 @@
 // Instructions that threads execute together: barriers, shuffles, votes, matches and reductions.
+#include <algorithm>
+
 #include "simulator/machine/binding/binder.hpp"
 #include "simulator/machine/execution/warp.hpp"
 #include "simulator/machine/instructions/arithmetic/arithmetic.hpp"
@@ -75,6 +77,33 @@ void receive_shuffle(Warp& warp, const Op& op, LaneMask lanes, const Exchange& e
     warp.set(op.out[1], lane, source >= 0 ? 1 : 0);
   }
   warp.written(op.out[0], lanes, undefined);
+}
+
+bool is_uniform(const Warp& warp, Reg reg) {
+  const u32* values = warp.values<u32>(reg);
+  u32 differences = 0;
+  for (int lane = 0; lane < kWarpSize; ++lane) differences |= values[lane] ^ values[0];
+  return !reg.wide && differences == 0;
+}
+
+// The usual case: every lane takes part, with a defined value.
+bool receive_whole_shuffle(Warp& warp, const Op& op, LaneMask lanes, const Exchange& exchange) {
+  if (lanes != kAllLanes || exchange.taint.lanes != 0 || op.out[0].wide || op.in[2].wide ||
+      warp.values<u32>(op.in[0])[0] != kAllLanes || !is_uniform(warp, op.in[0]) ||
+      !is_uniform(warp, op.in[3])) {
+    return false;
+  }
+  const u32 control = warp.values<u32>(op.in[3])[0];
+  const u32* operands = warp.values<u32>(op.in[2]);
+  PerLane<int> sources;
+  for (int lane = 0; lane < kWarpSize; ++lane)
+    sources[lane] = shuffle_source(op.variant, lane, operands[lane], control);
+  u32 *values = warp.values<u32>(op.out[0]), *is_inside = warp.values<u32>(op.out[1]);
+  for (int lane = 0; lane < kWarpSize; ++lane)
+    values[lane] = static_cast<u32>(exchange.values[sources[lane] < 0 ? lane : sources[lane]]);
+  for (int lane = 0; lane < kWarpSize; ++lane) is_inside[lane] = sources[lane] >= 0 ? 1 : 0;
+  warp.written(op.out[0], lanes);
+  return true;
 }
 
 LaneMask lanes_with(const Exchange& exchange, LaneMask members, u64 value) {
@@ -192,8 +221,12 @@ void bind_warp_collective(Binder& binder) {
 
 void offer(Warp& warp, const Op& op, LaneMask lanes, Exchange& exchange) {
   exchange.present |= lanes;
-  for (const int lane : Lanes{lanes})
-    exchange.values[lane] = extend(warp.get(op.in[1], lane), op.modifiers.type);
+  if (lanes == kAllLanes && op.variant <= kShuffleIndex && !op.in[1].wide) {
+    std::copy_n(warp.values<u32>(op.in[1]), kWarpSize, exchange.values.begin());
+  } else {
+    for (const int lane : Lanes{lanes})
+      exchange.values[lane] = extend(warp.get(op.in[1], lane), op.modifiers.type);
+  }
   const Taint undefined = warp.undefined_in(op, op.in[1], lanes);
   if (undefined.lanes != 0)
     exchange.taint = {exchange.taint.lanes | undefined.lanes, undefined.origin};
@@ -207,7 +240,8 @@ void receive(Warp& warp, const Op& op, LaneMask lanes, const Exchange& exchange)
     rest &= ~group;
   }
   if (op.variant <= kShuffleIndex) {
-    receive_shuffle(warp, op, lanes, exchange);
+    if (!receive_whole_shuffle(warp, op, lanes, exchange))
+      receive_shuffle(warp, op, lanes, exchange);
   } else if (op.variant != kSynchronise) {
     receive_group_result(warp, op, lanes, exchange);
   }

@@ -40,6 +40,16 @@ struct Loop {
                         : kCanonicalNan;  // NOLINT(misc-redundant-expression)
 }
 
+// A NaN gives way to the other operand, and -0 is less than +0.
+[[gnu::always_inline]] inline u32 least(u32 a, u32 b) {
+  const u32 unequal = f(b) < f(a) || std::isnan(f(a)) ? b : a;
+  return bits(f(f(a) == f(b) ? a | b : unequal));
+}
+[[gnu::always_inline]] inline u32 greatest(u32 a, u32 b) {
+  const u32 unequal = f(b) > f(a) || std::isnan(f(a)) ? b : a;
+  return bits(f(f(a) == f(b) ? a & b : unequal));
+}
+
 // Which types of an instruction an entry serves.
 enum class Family { any, signed_int, unsigned_int, real };
 
@@ -81,6 +91,8 @@ const VectorEntry kVectorEntries[] = {
     SAME("neg", any, u32, 0 - a),
     SAME("min", signed_int, i32, a < b ? a : b),
     SAME("max", signed_int, i32, a < b ? b : a),
+    SAME("min", unsigned_int, u32, a < b ? a : b),
+    SAME("max", unsigned_int, u32, a < b ? b : a),
     SAME("selp", any, u32, c != 0 ? a : b),
     MIXED("selp", any, 64, u64, u64, u64, u32, c != 0 ? a : b),
     SAME("shl", any, u32, b < 32 ? a << b % 32 : 0),
@@ -91,6 +103,7 @@ const VectorEntry kVectorEntries[] = {
     MIXED("mul.wide", signed_int, 32, i64, i32, i32, i32, i64{a} * b),
     MIXED("mul.wide", unsigned_int, 32, u64, u32, u32, u32, u64{a} * b),
     SAME("mul.hi", signed_int, i32, i64{a} * b >> 32),
+    SAME("mul.hi", unsigned_int, u32, u64{a} * b >> 32),
     // A double's quotient of two 32-bit integers truncates to the exact one.
     SAME("div", signed_int, i32, b == 0 ? -1 : static_cast<i64>(1.0 * a / b)),
     SAME("div", unsigned_int, u32, b == 0 ? ~0U : a / b),
@@ -102,6 +115,12 @@ const VectorEntry kVectorEntries[] = {
     BOTH_WIDTHS("mul", real, bits(f(a) * f(b))),
     BOTH_WIDTHS("div", real, bits(f(a) / f(b))),
     SAME("div.approx", real, u32, bits(approximate_quotient(f(a), f(b)))),
+    SAME("min", real, u32, least(a, b)),
+    SAME("max", real, u32, greatest(a, b)),
+    SAME("abs", real, u32, a & 0x7fffffff),
+    SAME("neg", real, u32, a ^ 0x80000000),
+    SAME("rcp", real, u32, bits(1 / f(a))),
+    SAME("sqrt", real, u32, bits(std::sqrt(f(a)))),
     SAME("fma", real, u32, bits(__builtin_fmaf(f(a), f(b), f(c)))),
     SAME("fma", real, u64, bits(__builtin_fma(f(a), f(b), f(c)))),
 
@@ -109,6 +128,12 @@ const VectorEntry kVectorEntries[] = {
     TEST("setp.ne", any, u32, a != b),
     TEST("setp.eq", any, u64, a == b),
     TEST("setp.ne", any, u64, a != b),
+    TEST("setp.eq", real, u32, f(a) == f(b)),
+    TEST("setp.neu", real, u32, f(a) != f(b)),
+    TEST("setp.ltu", real, u32, !(f(a) >= f(b))),
+    TEST("setp.leu", real, u32, !(f(a) > f(b))),
+    TEST("setp.gtu", real, u32, !(f(a) <= f(b))),
+    TEST("setp.geu", real, u32, !(f(a) < f(b))),
     ORDER("setp.lt", <),
     ORDER("setp.le", <=),
     ORDER("setp.gt", >),
