@@ -39,8 +39,10 @@ std::shared_ptr<HeapWatch> watch_block(const HeapBlock& block) {
   const auto watch = std::make_shared<HeapWatch>();
   watch->address = block.address;
   auto& of_block = heap_watches()[block.address];
-  if (of_block.size() == of_block.capacity())
+  if (of_block.size() == of_block.capacity()) {
     std::erase_if(of_block, [](const auto& earlier) { return earlier.expired(); });
+    of_block.reserve(2 * of_block.size());
+  }
   of_block.push_back(watch);
   return watch;
 }

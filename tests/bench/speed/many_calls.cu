@@ -145,6 +145,34 @@ void registrations() {
   for (int i = 0; i < count; ++i) cudaHostUnregister(&memory[i * kChunk]);
 }
 
+void graphs_with_host_memory() {
+  cudaStream_t stream;
+  cudaStreamCreate(&stream);
+  const std::vector<int> input(kChunk);
+  for (int i = 0; i < count; ++i) {
+    int result = 0;
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    cudaMemcpyAsync(device, input.data(), kChunkBytes, cudaMemcpyHostToDevice, stream);
+    cudaMemcpyAsync(&result, device, sizeof result, cudaMemcpyDeviceToHost, stream);
+    cudaStreamEndCapture(stream, &graph);
+    cudaGraphInstantiate(&executable, graph);
+    cudaGraphLaunch(executable, stream);
+    cudaStreamSynchronize(stream);
+    cudaGraphExecDestroy(executable);
+    cudaGraphDestroy(graph);
+  }
+}
+
+void timed_copies() {
+  for (int i = 0; i < count; ++i) {
+    int value = static_cast<int>(std::clock());
+    cudaMemcpy(device, &value, sizeof value, cudaMemcpyHostToDevice);
+    cudaMemcpy(&value, device, sizeof value, cudaMemcpyDeviceToHost);
+  }
+}
+
 int main(int argc, char** argv) {
   const std::map<std::string, void (*)()> patterns = {
       {"pinned_copies", pinned_copies},
@@ -155,6 +183,8 @@ int main(int argc, char** argv) {
       {"chained_streams", chained_streams},
       {"wide_graph", wide_graph},
       {"short_lived_graphs", short_lived_graphs},
+      {"graphs_with_host_memory", graphs_with_host_memory},
+      {"timed_copies", timed_copies},
       {"allocations", allocations},
       {"registrations", registrations}};
   if (argc != 3) {

@@ -62,6 +62,17 @@ TEST(HostClock, IsStoppedBeforeTheWaitThoughAnotherTimerFollows) {
   });
 }
 
+TEST(HostClock, IsStoppedBeforeTheWaitByADestructor) {
+  struct ScopedTimer {
+    explicit ScopedTimer(const char* /*label*/) { seconds(); }
+    ~ScopedTimer() { seconds(); }
+  };
+  expect_one(kStoppedEarly, [](const Scene& s) {
+    const ScopedTimer timer("kernel");
+    launch_churn(s.data);
+  });
+}
+
 TEST(HostClock, IsStoppedBeforeAGraphHasRun) {
   expect_one(kStoppedEarly, [](const Scene& s) {
     cudaGraphExec_t graph = s.capture([&] { launch_churn(s.data, s.stream); });

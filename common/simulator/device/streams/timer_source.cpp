@@ -32,7 +32,7 @@ PartedLines part_lines(const events::Place& earlier, const events::Place& later)
   return {{in_first, first.rend()}, {in_second, second.rend()}};
 }
 
-bool writes_log(const std::vector<events::SourceLine>& reading) {
+bool has_text(const std::vector<events::SourceLine>& reading) {
   return std::ranges::any_of(reading,
                              [](auto& line) { return has_any_of(lower_case_code(line), {"\""}); });
 }

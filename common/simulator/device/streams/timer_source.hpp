@@ -17,8 +17,8 @@ struct PartedLines {
 };
 PartedLines part_lines(const events::Place& earlier, const events::Place& later);
 
-/// A timer starts in silence, while an entry of a log comes with a text.
-bool writes_log(const std::vector<events::SourceLine>& reading);
+/// Every entry of a log comes with a text, while a timer has one at its start or its stop at most.
+bool has_text(const std::vector<events::SourceLine>& reading);
 /// As in `auto start = now()` or `timer.start()`.
 bool starts_timer(const std::vector<events::SourceLine>& reading);
 /// Whether a loop or a call, other than of CUDA or for printing, lies between the two.

@@ -107,8 +107,9 @@ void TimingCheck::report(const Interval& interval) {
   // Two readings from one line are not a start and a stop, and neither are those of a library.
   const auto [start_lines, stop_lines] = part_lines(*interval.start, *interval.stop);
   const TimedWork& work = *interval.unfinished;
-  if (start_lines.empty() || stop_lines.empty() || writes_log(start_lines) ||
-      starts_timer(stop_lines) || has_host_work_between(part_lines(*work.place, *interval.stop)))
+  if (start_lines.empty() || stop_lines.empty() ||
+      (has_text(start_lines) && has_text(stop_lines)) || starts_timer(stop_lines) ||
+      has_host_work_between(part_lines(*work.place, *interval.stop)))
     return;
   const events::Place *start = place_at(start_lines.front()), *stop = place_at(stop_lines.front());
   log_.add({.kind = "bad-timing",
