@@ -42,15 +42,20 @@ bool FindingLog::follows_from_another(const Draft& draft) const {
   return std::ranges::any_of(held_, [&](const Draft& other) {
     if (!is_error(other)) return false;
     if (other.kind == draft.kind) return !is_error(draft);
-    const bool follows_from_race = is_uninitialised || draft.kind == "restrict-alias";
-    return follows_from_race && other.kind == "race" && other.buffer == draft.buffer;
+    return is_uninitialised && other.kind == "race" && other.buffer == draft.buffer;
+  });
+}
+
+bool FindingLog::explains_nothing(const Draft& draft) const {
+  return !draft.explains.empty() && std::ranges::none_of(held_, [&](const Draft& other) {
+    return other.kind == draft.explains && other.buffer == draft.buffer;
   });
 }
 
 void FindingLog::flush() {
   std::vector<Draft> merged;
   for (const Draft& draft : held_) {
-    if (follows_from_another(draft)) continue;
+    if (follows_from_another(draft) || explains_nothing(draft)) continue;
     const auto same = std::ranges::find(merged, draft.kind, &Draft::kind);
     if (same == merged.end()) {
       merged.push_back(draft);

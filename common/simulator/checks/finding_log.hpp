@@ -23,6 +23,8 @@ struct Draft {
   std::string message;
   std::vector<const events::Place*> places;  ///< Null ones are left out.
   const events::Buffer* buffer = nullptr;
+  /// If set, it is dropped unless the kernel also has a finding of this kind about `buffer`.
+  std::string_view explains;
 };
 
 /// A kernel's findings are held until it ends. Those of one kind then become one, and a finding
@@ -51,6 +53,7 @@ class FindingLog : public events::Listener {
 
  private:
   bool follows_from_another(const Draft& draft) const;
+  bool explains_nothing(const Draft& draft) const;
   void emit(const Draft& draft);
 
   RecordSink sink_;

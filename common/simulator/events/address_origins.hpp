@@ -23,7 +23,7 @@ struct AddressOrigins {
   /// An array that is declared `extern __shared__`.
   struct SharedArray {
     std::string name;
-    bool is_read = false;
+    bool is_read = false, is_written = false;
   };
 
   /// Nothing is known about the instructions of the functions that the kernel calls.

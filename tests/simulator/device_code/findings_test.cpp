@@ -18,8 +18,12 @@ TEST_P(DeviceCode, GetsItsFinding) {
   cudaMemcpy(numbers, values.data(), bytes, cudaMemcpyHostToDevice);
   const Trial trial = run_trial(mistake.name, [&] { mistake.make(numbers); },
                                 {.cuda_error = true, .any_damage = true});
-  ASSERT_EQ(trial.findings.size(), 1U);
-  const report::Finding& finding = trial.findings[0];
+  std::vector<report::Finding> findings = trial.findings;
+  const std::size_t others = std::erase_if(
+      findings, [&](const report::Finding& one) { return one.kind == mistake.beside; });
+  EXPECT_EQ(others, mistake.beside.empty() ? 0U : 1U);
+  ASSERT_EQ(findings.size(), 1U);
+  const report::Finding& finding = findings[0];
   EXPECT_EQ(finding.kind, mistake.kind);
   EXPECT_EQ(finding.severity == report::Severity::error, mistake.is_error);
   EXPECT_TRUE(finding.locations.at(0).file.ends_with("mistakes.cu"));

@@ -66,6 +66,17 @@ __global__ void tally(int* numbers) {
   numbers[t] = sums[t] - counts[t];
 }
 
+__global__ void add_neighbours_in_turns(int* numbers) {
+  extern __shared__ int before[];
+  extern __shared__ int after[];
+  const unsigned t = threadIdx.x;
+  before[t] = numbers[t];
+  __syncthreads();
+  after[t] = before[t] + before[t ^ 1];
+  __syncthreads();
+  numbers[t] = after[31 - t];
+}
+
 __device__ float neighbour_of(float value) {
   extern __shared__ float scratch[];
   scratch[threadIdx.x] = value;
@@ -170,6 +181,12 @@ std::vector<Mistake> mistakes() {
        kError,
        {"goes on using the old value"},
        [](int* numbers) { divide_by_first<<<1, 1>>>(numbers + 1, numbers + 1, 30); }},
+      {"RestrictedPartsOverlap",
+       "restrict-alias",
+       kError,
+       {"Arguments 1 and 2"},
+       [](int* numbers) { double_each<<<1, 64>>>(numbers, numbers + 1); },
+       "race"},
       {"LdgAfterWrite",
        "restrict-alias",
        kError,
@@ -185,6 +202,12 @@ std::vector<Mistake> mistakes() {
        kWarning,
        {"`tile` that a write to `scratch`"},
        [](int* numbers) { keep_tile_across_helper<<<1, 32, kShared>>>(numbers); }},
+      {"RaceBetweenSharedNames",
+       "shared-alias",
+       kWarning,
+       {"uses `after` while another thread uses `before`"},
+       [](int* numbers) { add_neighbours_in_turns<<<1, 32, kShared>>>(numbers); },
+       "race"},
       {"ReadPastLocalArray",
        "out-of-bounds",
        kError,

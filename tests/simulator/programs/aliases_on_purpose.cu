@@ -54,6 +54,18 @@ __global__ void use_in_turns(int* out) {
   out[threadIdx.x] = total;
 }
 
+__global__ void use_in_turns_of_a_warp(int* out) {
+  extern __shared__ int front[];
+  extern __shared__ int back[];
+  front[threadIdx.x] = 3;
+  __syncwarp();
+  const int first = front[threadIdx.x ^ 1];
+  __syncwarp();
+  back[threadIdx.x] = 4;
+  __syncwarp();
+  out[threadIdx.x] = first + back[threadIdx.x ^ 2];
+}
+
 __device__ void scan_in_place() {
   extern __shared__ int back[];
   for (unsigned distance = 1; distance < kThreads; distance *= 2) {
@@ -117,6 +129,8 @@ int main() {
   expect_all(0x3f800000);
   use_in_turns<<<1, kThreads, kShared>>>(numbers);
   expect_all(33);
+  use_in_turns_of_a_warp<<<1, kThreads, kShared>>>(numbers);
+  expect_all(7);
   hand_to_function<<<1, kThreads, kShared>>>(numbers);
   expect_all(1);
   clear_and_copy_as_vectors<<<1, kThreads, kShared>>>(numbers);

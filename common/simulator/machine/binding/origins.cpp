@@ -50,8 +50,10 @@ events::AddressOrigins trace_origins(const Routine& kernel, const ptx::AddressBa
                kernel.program->address_of(base.name) == kSharedWindows.base(kDynamicSharedWindow)) {
       origin.shared_array =
           number_of_array(origins.shared_arrays, variable_name(std::string(base.name)));
-      if (origin.shared_array != 0 && !origin.writes)
-        origins.shared_arrays[origin.shared_array - 1].is_read = true;
+      if (origin.shared_array != 0) {
+        auto& array = origins.shared_arrays[origin.shared_array - 1];
+        (origin.writes ? array.is_written : array.is_read) = true;
+      }
     }
     origins.sites.push_back(origin);
     instructions.push_back(static_cast<int>(&instruction - function.instructions.data()));
