@@ -13,8 +13,7 @@ void set_heap_limit(Call& call, std::size_t bytes) {
   call.require(!heap.exists(),
                "a kernel that uses malloc, free, new or delete has already been launched. Set the "
                "size of the heap before the first launch");
-  call.require(heap.set_limit(bytes, call.profile().memory_bytes),
-               "the device has less memory than that", Error::memory_allocation);
+  heap.set_limit(bytes);
 }
 
 }  // namespace

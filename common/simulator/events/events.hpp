@@ -203,9 +203,18 @@ struct BadAccess {
 
 /// A conversion that the device's `printf` gets wrong.
 struct FormatFault {
-  enum Reason { unknown_size, unknown_type, star_precision, no_argument, too_many_arguments };
+  enum Reason {
+    unknown_size,
+    unknown_type,
+    star_precision,
+    no_argument,
+    too_many_arguments,
+    host_string,
+    no_string
+  };
   Reason reason = unknown_type;
   std::string conversion;
+  bool ends_kernel = false;  ///< This fault or a later one of the same call.
 };
 
 /// Where a value that nothing defined came from.

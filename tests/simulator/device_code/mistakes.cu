@@ -1,6 +1,7 @@
 #include "mistakes.hpp"
 
 #include <cstdio>
+#include <utility>
 
 namespace device_code {
 
@@ -117,6 +118,26 @@ void* from_heap(int* numbers) {
 
 __global__ void print_difference(int* numbers) { printf("%5td\n", numbers + numbers[0] - numbers); }
 __global__ void print_with_precision(int digits) { printf("%.*f\n", digits, 1.5); }
+__global__ void print_literal(const char* text) { printf("%s\n", text); }
+
+// The compiler would warn of these formats if it saw them in the call.
+template <int Which, class... Values>
+__global__ void print_values(Values... values) {
+  const char* volatile formats[] = {
+      "100% done\n",
+      "%02hhx\n",
+      "%zu %s\n",
+      "%lld\n",
+      "%Lf\n",
+      "%b\n",
+      "%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d %x\n"};
+  printf(formats[Which], values...);
+}
+
+template <int... Values>
+void print_each(std::integer_sequence<int, Values...> /*values*/) {
+  print_values<6><<<1, 1>>>(Values...);
+}
 
 }  // namespace device_code
 
@@ -256,5 +277,45 @@ std::vector<Mistake> mistakes() {
        kWarning,
        {"`%.*f`", "precision"},
        [](int* /*numbers*/) { print_with_precision<<<1, 1>>>(2); }},
+      {"PrintsStringOfHost",
+       "host-pointer",
+       kError,
+       {"the string is in host memory"},
+       [](int* /*numbers*/) { print_literal<<<1, 1>>>("name"); }},
+      {"PrintsPercentSign",
+       "bad-printf",
+       kError,
+       {"`% d`", "`%%`", "stops the kernel"},
+       [](int* /*numbers*/) { print_values<0><<<1, 1>>>(); }},
+      {"PrintsByte",
+       "bad-printf",
+       kWarning,
+       {"Write `%02x`"},
+       [](int* /*numbers*/) { print_values<1><<<1, 1>>>(7); }},
+      {"PrintsSizeBeforeString",
+       "bad-printf",
+       kError,
+       {"`%zu`", "stops the kernel"},
+       [](int* numbers) { print_values<2><<<1, 1>>>(sizeof(int), numbers); }},
+      {"PrintsIntAsLong",
+       "bad-printf",
+       kWarning,
+       {"no value of that size"},
+       [](int* /*numbers*/) { print_values<3><<<1, 1>>>(7); }},
+      {"PrintsLongDouble",
+       "bad-printf",
+       kWarning,
+       {"Write `%f`"},
+       [](int* /*numbers*/) { print_values<4><<<1, 1>>>(1.5); }},
+      {"PrintsBinary",
+       "bad-printf",
+       kWarning,
+       {"`%b`", "must end in"},
+       [](int* /*numbers*/) { print_values<5><<<1, 1>>>(5); }},
+      {"PrintsTooMany",
+       "bad-printf",
+       kWarning,
+       {"`%x`", "at most 32"},
+       [](int* /*numbers*/) { print_each(std::make_integer_sequence<int, 33>()); }},
   };
 }

@@ -101,6 +101,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
   return api(__func__, [&](Call& call) {
     call.give(attributes, cudaPointerAttributes{});
     const machine::Allocation* allocation = allocation_holding(call, pointer);
+    if (allocation && allocation->buffer.is_from_heap) allocation = nullptr;
     attributes->device = allocation ? allocation->device : cudaInvalidDeviceId;
     if (!allocation || allocation->buffer.is_host_visible())
       attributes->hostPointer = const_cast<void*>(pointer);

@@ -6,6 +6,7 @@
 #include "simulator/device/launches/family.hpp"
 #include "simulator/device/system.hpp"
 #include "simulator/machine/binding/origins.hpp"
+#include "simulator/machine/instructions/builtins.hpp"
 #include "simulator/timing/time_model.hpp"
 #include "simulator/wording/wording.hpp"
 
@@ -102,6 +103,7 @@ class RunningKernel {
   machine::Launch prepared(machine::Launch launch, const Stream& stream, Family& family) const {
     launch.runtime = &family;
     launch.heap = &system_.contexts[device_].heap;
+    if (machine::calls_heap(*launch.kernel)) launch.heap->create();
     launch.start.stream = stream.number;
     launch.start.origins = &launch.kernel->origins;
     launch.start.read_only_yet_written =

@@ -72,15 +72,6 @@ ResolvedEnd resolve(Call& call, CopyEnd at, CopySize size, const char* role) {
                     wording::buffer_name(buffer), wording::line_name(buffer.freed, call.place())),
         &buffer);
   }
-  if (buffer.is_from_heap && !call.caller().is_kernel) {
-    refuse_copy(
-        call,
-        fmt::format("The {} of {} is {}, which a kernel allocated.\nThe host's calls cannot "
-                    "reach the device's heap. Let a kernel copy the data to or from a "
-                    "buffer from cudaMalloc.",
-                    role, call.name(), wording::buffer_name(buffer)),
-        &buffer);
-  }
   const std::uint64_t offset = at.address - buffer.address;
   const std::uint64_t bytes = end.span(size);
   if (!end.allocation->storage.holds(offset, bytes)) {
@@ -107,6 +98,18 @@ void refuse_address_of_pointer(Call& call, const ResolvedEnd& end, const char* r
                   "the address of a pointer, because it has to change it.",
                   role, call.name(), wording::buffer_name(*buffer)),
       buffer);
+}
+
+void refuse_heap_to_host(Call& call, const ResolvedEnd& end, const char* role) {
+  if (!end.allocation || !end.allocation->buffer.is_from_heap || call.caller().is_kernel) return;
+  const events::Buffer& buffer = end.allocation->buffer;
+  refuse_copy(
+      call,
+      fmt::format(
+          "The {} of {} is {}, which a kernel allocated.\nThe host cannot copy to or from the "
+          "device's heap. Let a kernel copy the data to or from a buffer from cudaMalloc.",
+          role, call.name(), wording::buffer_name(buffer)),
+      &buffer);
 }
 
 void check_direction(Call& call, const ResolvedEnd& to, const ResolvedEnd& from,
@@ -246,6 +249,8 @@ Job copy_job(Call& call, CopyEnd to, CopyEnd from, CopySize size, Direction dire
   if (is_empty(size)) return {};
   ResolvedEnd target = resolve(call, to, size, "destination"),
               source = resolve(call, from, size, "source");
+  refuse_heap_to_host(call, target, "destination");
+  refuse_heap_to_host(call, source, "source");
   check_direction(call, target, source, direction);
   if (!target.allocation)
     target.usable_bytes = usable_host_bytes(call, to.address, target.span(size), "destination");

@@ -56,6 +56,10 @@ class BuiltinCall final : public RuntimeCall {
     return value;
   }
 
+  bool can_reach(u64 address) const {
+    return locate(warp_, ptx::Space::generic, address).storage != nullptr;
+  }
+
   bool was_written(u64 address, u64 bytes) const {
     const auto [storage, base] = locate(warp_, ptx::Space::generic, address);
     if (!storage || !storage->holds(address - base, bytes)) return false;
@@ -91,17 +95,25 @@ class BuiltinCall final : public RuntimeCall {
 
 class PrintfCall final : public PrintfMemory {
  public:
-  explicit PrintfCall(const BuiltinCall& call) : call_(call) {}
+  PrintfCall(const BuiltinCall& call, const Memory& memory) : call_(call), memory_(memory) {}
 
+  bool has_list() const override { return call_.argument(1) != 0; }
   std::optional<u64> listed(u64 offset, u64 bytes) const override {
     const u64 address = call_.argument(1) + offset;
     if (!call_.was_written(address, bytes)) return std::nullopt;
     return call_.read(address, bytes);
   }
-  std::string string_at(u64 address) const override { return call_.read_string(address); }
+  std::optional<std::string> string_at(u64 address) const override {
+    if (!call_.can_reach(address)) return std::nullopt;
+    return call_.read_string(address);
+  }
+  bool is_on_host(u64 address) const override {
+    return !memory_.is_reserved(address) && is_mapped_on_host(address);
+  }
 
  private:
   const BuiltinCall& call_;
+  const Memory& memory_;
 };
 
 void device_printf(Warp& warp, const Op& op, LaneMask lanes) {
@@ -109,9 +121,10 @@ void device_printf(Warp& warp, const Op& op, LaneMask lanes) {
   for (const int lane : Lanes{lanes}) {
     const BuiltinCall call(warp, op, lane);
     const auto [text, arguments, fault] =
-        format_on_device(call.read_string(call.argument(0)), PrintfCall(call));
+        format_on_device(call.argument(0), PrintfCall(call, environment.memory));
     if (fault)
       environment.audience.announce(&events::Listener::on_bad_format, warp.at(op), lane, *fault);
+    if (fault && fault->ends_kernel) throw KernelStopped{Ending::illegal_address};
     environment.printed_bytes += text.size();
     if (environment.printed_bytes > environment.limits.printf_bytes) {
       warp.stop(op, {.reason = events::Stop::printf_flood,
@@ -177,6 +190,12 @@ void call_runtime(Warp& warp, const Op& op, LaneMask lanes) {
 }
 
 }  // namespace
+
+bool calls_heap(const Routine& routine) {
+  return std::ranges::any_of(routine.calls, [](const CallSite& call) {
+    return call.callee == "malloc" || call.callee == "free";
+  });
+}
 
 Step find_builtin(std::string_view name, const CallSite& call) {
   const std::size_t arguments = call.arguments.size();

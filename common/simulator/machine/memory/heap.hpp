@@ -13,8 +13,8 @@ class Heap {
  public:
   /// `cudaLimitMallocHeapSize`
   std::uint64_t limit() const { return limit_; }
-  /// False if it is too late, or if the device has not so much `room`.
-  bool set_limit(std::uint64_t bytes, std::uint64_t room);
+  /// Rounds as a card does. Only before the heap exists.
+  void set_limit(std::uint64_t bytes);
   /// A kernel that uses the heap is launched, so the limit cannot change any more.
   void create() { exists_ = true; }
   bool exists() const { return exists_; }
@@ -29,7 +29,7 @@ class Heap {
 
  private:
   std::uint64_t limit_ = 8 << 20;
-  std::uint64_t used_ = 0;
+  std::uint64_t used_ = 0;  // In pieces of the smallest size.
   bool exists_ = false;
   std::optional<events::HeapRefusal> refusal_;
 };
