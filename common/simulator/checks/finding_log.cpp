@@ -39,8 +39,12 @@ void FindingLog::add(Draft draft) {
 bool FindingLog::follows_from_another(const Draft& draft) const {
   const bool is_uninitialised = draft.kind == "uninitialized";
   if (is_uninitialised && work_was_refused_) return true;
+  // Any error may leave wrong numbers, and an access that is refused gives zero.
+  if (draft.kind == "not-finite" && (has_errors_ || std::ranges::any_of(held_, is_error)))
+    return true;
   return std::ranges::any_of(held_, [&](const Draft& other) {
     if (!is_error(other)) return false;
+    if (draft.kind == "divide-by-zero" && &other < &draft && other.kind != draft.kind) return true;
     if (other.kind == draft.kind) return !is_error(draft);
     return is_uninitialised && other.kind == "race" && other.buffer == draft.buffer;
   });

@@ -44,6 +44,7 @@ class InitialisationCheck : public events::Listener {
 
   void on_undefined_use(const UndefinedUse& use) override {
     const Origin& origin = use.origin;
+    if (origin.source == Origin::zero_divisor) return;
     if (!log_.is_first("undefined use", origin.place, origin.buffer)) return;
     Draft draft{
         .kind = "uninitialized", .places = {origin.place, use.at.place}, .buffer = origin.buffer};

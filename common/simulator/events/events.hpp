@@ -219,7 +219,7 @@ struct FormatFault {
 
 /// Where a value that nothing defined came from.
 struct Origin {
-  enum Source { variable, memory, absent_lane, copy_in_flight };
+  enum Source { variable, memory, absent_lane, copy_in_flight, zero_divisor };
   Source source = variable;
   const Place* place = nullptr;
   const Buffer* buffer = nullptr;

@@ -1,4 +1,5 @@
 // A hash of each exactly specified operation over 4,096 operand pairs, edge values among them.
+// allows: not-finite
 // flags:
 // flags: -G
 #include <cuda_fp16.h>

@@ -1,6 +1,7 @@
 // CUDA's math functions stay within the error that its programming guide gives, in units in the
 // last place, against the host's long double. They are built from approximate instructions, whose
 // exact bits the simulator does not copy. With any argument, the largest errors are printed too.
+// allows: not-finite
 #include <cmath>
 #include <cstdio>
 #include <limits>

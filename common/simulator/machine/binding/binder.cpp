@@ -7,6 +7,7 @@
 #include "simulator/machine/execution/warp.hpp"
 #include "simulator/machine/memory/addresses.hpp"
 #include "simulator/machine/memory/local_arrays.hpp"
+#include "simulator/machine/numbers/watched_ops.hpp"
 #include "simulator/ptx/signals.hpp"
 
 namespace warpwise::machine {
@@ -114,6 +115,7 @@ std::unique_ptr<Routine> Binder::bind() {
   const ptx::AddressBases bases(function_);
   separate_local_arrays(*routine_, bases, addresses_, fields_);
   if (function_.is_kernel) routine_->origins = trace_origins(*routine_, bases, addresses_);
+  if (program_.is_checked()) watch_numbers(*this);
   return std::move(routine_);
 }
 

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -53,6 +54,19 @@ enum class TaintRule : std::uint8_t {
   unless_true,     ///< `or.pred`: a defined true decides.
 };
 
+/// What an op means for the checks of numbers. From `computes_real` on, it is watched.
+enum class NumberRole : std::uint8_t {
+  none,
+  moves_bits,
+  loads,
+  stores,
+  updates,
+  shuffles,
+  computes_real,
+  divides_integers,
+  adds_halves,  ///< Atomically.
+};
+
 enum class Rounding : std::uint8_t { nearest, toward_zero, down, up };
 
 struct Modifiers {
@@ -81,6 +95,7 @@ struct Op {
   enum Kind : std::uint8_t {
     vectorised,  ///< `vector` computes all 32 lanes.
     ordinary,    ///< `step` runs, then the next op.
+    watched,     ///< One of those two, whose numbers run_watched() checks.
     branch,
     control,  ///< `step` may move or suspend the running path. Never guarded.
   };
@@ -103,6 +118,7 @@ struct Op {
   u32 reconvergence = 0;
   ptx::Space space = ptx::Space::generic;
   events::Strength strength = events::Strength::plain;
+  NumberRole number_role = NumberRole::none;
   Modifiers modifiers;
   std::array<ptx::Type, 4> in_types{};
   ptx::Type out_type;
@@ -131,6 +147,7 @@ struct LocalAccess {
 };
 
 class Program;
+struct MathIdioms;
 
 /// A function, ready to run.
 struct Routine {
@@ -147,9 +164,10 @@ struct Routine {
   u32 end_of_long_lived = kFirstFreeSlot;
   std::vector<Field> parameters, results;
   std::vector<CallSite> calls;
-  std::vector<LocalAccess> local_accesses;  ///< By the `target` of their ops.
-  events::AddressOrigins origins;           ///< Of a kernel.
-  u64 parameter_bytes = 0;                  ///< Of a kernel.
+  std::vector<LocalAccess> local_accesses;        ///< By the `target` of their ops.
+  events::AddressOrigins origins;                 ///< Of a kernel.
+  std::shared_ptr<const MathIdioms> math_idioms;  ///< Set if its numbers are watched.
+  u64 parameter_bytes = 0;                        ///< Of a kernel.
   events::Buffer local{.kind = events::BufferKind::local};
 };
 

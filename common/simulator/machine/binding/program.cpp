@@ -221,6 +221,8 @@ ptx::Space Program::space_of(std::string_view name) const {
   return symbol ? symbol->space : ptx::Space::generic;
 }
 
+bool Program::is_checked() const { return environment_.memory.tracks_writes(); }
+
 const events::Buffer* Program::shared_variable(u64 window) const {
   return window > kDynamicSharedWindow && window < shared_.size() ? &shared_[window] : nullptr;
 }

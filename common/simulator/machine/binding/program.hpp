@@ -38,6 +38,9 @@ class Program {
   /// The state space of a variable; generic for anything else.
   ptx::Space space_of(std::string_view name) const;
 
+  /// False under `--no-checks`.
+  bool is_checked() const;
+
   /// The shared variable in a window, or null.
   const events::Buffer* shared_variable(u64 window) const;
   /// The size of the shared variables that a kernel and the functions it calls name.

@@ -5,6 +5,7 @@
 #include "simulator/machine/binding/program.hpp"
 #include "simulator/machine/execution/warp.hpp"
 #include "simulator/machine/memory/addresses.hpp"
+#include "simulator/machine/numbers/number_trace.hpp"
 
 namespace warpwise::machine {
 
@@ -19,6 +20,7 @@ Block::~Block() = default;
 
 void Block::start(u64 index) {
   index_ = index;
+  number_trace_.reset();
   is_polling_ = false;
   for (Storage* storage : shared_in_use_) {
     std::memset(storage->data, 0, storage->size);
@@ -29,6 +31,11 @@ void Block::start(u64 index) {
   }
   for (const auto& warp : warps_) warp->start();
   grid_.announce(events::BlockStart{{.block = index, .slot = slot_}});
+}
+
+NumberTrace& Block::start_number_trace() {
+  if (!number_trace_) number_trace_ = std::make_unique<NumberTrace>();
+  return *number_trace_;
 }
 
 Storage* Block::add_shared(u64 window) {

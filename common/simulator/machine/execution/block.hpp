@@ -9,6 +9,8 @@
 
 namespace warpwise::machine {
 
+class NumberTrace;
+
 /// The result of a counting barrier.
 struct Votes {
   int yes = 0;
@@ -39,6 +41,10 @@ class Block {
     return window < shared_.size() && shared_[window] ? &shared_[window]->storage
                                                       : add_shared(window);
   }
+
+  /// Null until one of its threads has got a NaN or an infinity as a result.
+  NumberTrace* number_trace() const { return number_trace_.get(); }
+  NumberTrace& start_number_trace();
 
   struct Arrival {
     u32 barrier;
@@ -73,6 +79,7 @@ class Block {
   std::vector<std::unique_ptr<Warp>> warps_;
   std::vector<std::unique_ptr<SharedVariable>> shared_;
   std::vector<Storage*> shared_in_use_;
+  std::unique_ptr<NumberTrace> number_trace_;
   std::array<Barrier, kBarriers> barriers_;
 };
 

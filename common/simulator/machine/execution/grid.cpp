@@ -40,7 +40,8 @@ Grid::~Grid() = default;
 
 u32 Grid::remember(const events::Origin& origin) {
   const auto [known, is_new] = origin_numbers_.try_emplace(
-      {origin.place, origin.buffer, origin.may_be_padding}, static_cast<u32>(origins_.size()));
+      {origin.place, origin.buffer, origin.may_be_padding, origin.source},
+      static_cast<u32>(origins_.size()));
   if (is_new) origins_.emplace_back();
   origins_[known->second] = origin;
   return known->second;

@@ -89,7 +89,7 @@ class Grid {
   Environment& environment_;
   std::vector<std::uint8_t> parameter_bytes_;
   std::vector<events::Origin> origins_;
-  std::map<std::tuple<const events::Place*, const events::Buffer*, bool>, u32> origin_numbers_;
+  std::map<std::tuple<const events::Place*, const events::Buffer*, bool, int>, u32> origin_numbers_;
   std::vector<std::unique_ptr<Block>> slots_;
   std::vector<Block*> resident_, idle_;
   u64 started_blocks_ = 0;

@@ -4,6 +4,8 @@
 #include <cstring>
 
 #include "simulator/machine/memory/addresses.hpp"
+#include "simulator/machine/numbers/number_trace.hpp"
+#include "simulator/machine/numbers/watched_ops.hpp"
 
 namespace warpwise::machine {
 namespace {
@@ -148,20 +150,22 @@ LaneMask Warp::guarded_lanes(const Op& op, LaneMask lanes) {
   return lanes & (op.guard_negated ? ~true_lanes(op.guard) : true_lanes(op.guard));
 }
 
+void Warp::assign(Reg reg, const void* from, LaneMask lanes) const {
+  if (reg.wide) {
+    blend(values<u64>(reg), static_cast<const u64*>(from), lanes);
+  } else {
+    blend(values<u32>(reg), static_cast<const u32*>(from), lanes);
+  }
+}
+
 inline void Warp::run_vectorised(const Op& op, LaneMask lanes) {
   propagate(op, lanes);
   const Slot *a = slots_ + op.in[0].slot, *b = slots_ + op.in[1].slot, *c = slots_ + op.in[2].slot;
   // Lanes that have exited have no values worth keeping.
   if (lanes == running_lanes_) return op.vector(slots_ + op.out[0].slot, a, b, c);
-  if (op.out[0].wide) {
-    alignas(Slot) PerLane<u64> result;
-    op.vector(result.data(), a, b, c);
-    blend(values<u64>(op.out[0]), result.data(), lanes);
-  } else {
-    alignas(Slot) PerLane<u32> result;
-    op.vector(result.data(), a, b, c);
-    blend(values<u32>(op.out[0]), result.data(), lanes);
-  }
+  std::array<Slot, 2> result;
+  op.vector(result.data(), a, b, c);
+  assign(op.out[0], result.data(), lanes);
 }
 
 bool Warp::shows_progress(const Op& op, LaneMask lanes) {
@@ -170,7 +174,7 @@ bool Warp::shows_progress(const Op& op, LaneMask lanes) {
   return grid_.loop_watch.sees_progress(op, thread, get(op.in[0], lane), get(op.in[1], lane));
 }
 
-template <bool WatchesLoops>
+template <bool Observes>
 void Warp::execute_ops() {
   Path& path = *path_;
   const Op* const ops = path.frame->routine->ops.data();
@@ -178,19 +182,31 @@ void Warp::execute_ops() {
       path.stack.empty() || path.stack.back().is_return ? nullptr : path.stack.back().op;
   const LaneMask all = path.lanes;
   const u64 lane_steps = std::popcount(all) / 2;
+  const bool watches_loops = Observes && grid_.watches_loops();
+  NumberTrace* const trace = Observes ? block_.number_trace() : nullptr;
   u64& instructions = grid_.instructions;
   for (const Op* next = path.next; next != join;) {
     const Op& op = *next++;
     ++instructions;
     const LaneMask lanes = op.guard.slot == 0 ? all : guarded_lanes(op, all);
     if (lanes == 0) continue;
-    if (WatchesLoops && LoopWatch::compares_integers(op) && shows_progress(op, lanes))
+    if (watches_loops && LoopWatch::compares_integers(op) && shows_progress(op, lanes))
       grid_.renew_budget();
+    if constexpr (Observes) {
+      if (trace && op.kind != Op::watched) trace->follow(*this, op, lanes);
+    }
     if (op.kind == Op::vectorised) {
       run_vectorised(op, lanes);
     } else if (op.kind == Op::ordinary) {
       grid_.charge(lane_steps);
       op.step(*this, op, lanes);
+    } else if (op.kind == Op::watched) {
+      if (!op.vector) grid_.charge(lane_steps);
+      run_watched(*this, op, lanes);
+      if (block_.number_trace() != trace) {
+        path.next = next;  // The path goes on at once, in the other form of this loop.
+        return;
+      }
     } else if (op.kind == Op::control) {
       path.next = next;
       return op.step(*this, op, lanes);
@@ -207,7 +223,9 @@ void Warp::execute_ops() {
   path.state = Path::joining;
 }
 
-void Warp::execute() { grid_.watches_loops() ? execute_ops<true>() : execute_ops<false>(); }
+void Warp::execute() {
+  grid_.watches_loops() || block_.number_trace() ? execute_ops<true>() : execute_ops<false>();
+}
 
 void Warp::give_way(const Op& op) {
   if (!grid_.journal) grid_.require_turn().running = at(op).place;

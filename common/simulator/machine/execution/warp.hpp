@@ -87,6 +87,8 @@ class Warp {
       values<u32>(reg)[lane] = static_cast<u32>(value);
     }
   }
+  /// Sets `lanes` of `reg` from 32 values of its width.
+  void assign(Reg reg, const void* from, LaneMask lanes) const;
   LaneMask true_lanes(Reg predicate) const;
   /// The inputs of a store or an atomic, after its address.
   Columns operands(const Op& op) const {
@@ -156,7 +158,8 @@ class Warp {
   void select(Path& path);
   /// Runs the selected path until it splits, waits, calls, returns or gives way.
   void execute();
-  template <bool WatchesLoops>
+  /// `Observes` is set if loops are watched, or if the block has a NumberTrace.
+  template <bool Observes>
   void execute_ops();
   /// True if the comparison `op` shows that a loop nears its end.
   bool shows_progress(const Op& op, LaneMask lanes);

@@ -4,6 +4,7 @@
 #include "simulator/machine/binding/binder.hpp"
 #include "simulator/machine/execution/warp.hpp"
 #include "simulator/machine/instructions/arithmetic/arithmetic.hpp"
+#include "simulator/machine/numbers/number_trace.hpp"
 
 namespace warpwise::machine {
 namespace {
@@ -73,6 +74,8 @@ void receive_shuffle(Warp& warp, const Op& op, LaneMask lanes, const Exchange& e
       undefined.origin = warp.grid().remember({events::Origin::absent_lane, warp.at(op).place});
     }
     if ((exchange.taint.lanes & lane_bit(from)) != 0) undefined.lanes |= lane_bit(lane);
+    if (NumberTrace* trace = warp.block().number_trace())
+      trace->receive(warp, op.out[0], lane, from);
     warp.set(op.out[0], lane, exchange.values[from]);
     warp.set(op.out[1], lane, source >= 0 ? 1 : 0);
   }
@@ -90,7 +93,7 @@ bool is_uniform(const Warp& warp, Reg reg) {
 bool receive_whole_shuffle(Warp& warp, const Op& op, LaneMask lanes, const Exchange& exchange) {
   if (lanes != kAllLanes || exchange.taint.lanes != 0 || op.out[0].wide || op.in[2].wide ||
       warp.values<u32>(op.in[0])[0] != kAllLanes || !is_uniform(warp, op.in[0]) ||
-      !is_uniform(warp, op.in[3])) {
+      !is_uniform(warp, op.in[3]) || warp.block().number_trace()) {
     return false;
   }
   const u32 control = warp.values<u32>(op.in[3])[0];
@@ -221,6 +224,7 @@ void bind_warp_collective(Binder& binder) {
 
 void offer(Warp& warp, const Op& op, LaneMask lanes, Exchange& exchange) {
   exchange.present |= lanes;
+  if (NumberTrace* trace = warp.block().number_trace()) trace->offer(warp, op.in[1], lanes);
   if (lanes == kAllLanes && op.variant <= kShuffleIndex && !op.in[1].wide) {
     std::copy_n(warp.values<u32>(op.in[1]), kWarpSize, exchange.values.begin());
   } else {

@@ -3,17 +3,20 @@
 #include "simulator/machine/binding/program.hpp"
 #include "simulator/machine/execution/warp.hpp"
 #include "simulator/machine/instructions/builtins.hpp"
+#include "simulator/machine/numbers/number_trace.hpp"
 
 namespace warpwise::machine {
 namespace {
 
 void copy_fields(Frame& to, const std::vector<Field>& to_fields, const Frame& from,
-                 const std::vector<Field>& from_fields, LaneMask lanes) {
+                 const std::vector<Field>& from_fields, LaneMask lanes, NumberTrace* trace) {
   for (std::size_t i = 0; i < std::min(to_fields.size(), from_fields.size()); ++i) {
     const u64 bytes = std::min(to_fields[i].bytes, from_fields[i].bytes);
     for (const int lane : Lanes{lanes}) {
-      copy_bytes(to.local, to_fields[i].offset + lane * to.local.lane_stride, from.local,
-                 from_fields[i].offset + lane * from.local.lane_stride, bytes);
+      const u64 to_offset = to_fields[i].offset + lane * to.local.lane_stride;
+      const u64 from_offset = from_fields[i].offset + lane * from.local.lane_stride;
+      copy_bytes(to.local, to_offset, from.local, from_offset, bytes);
+      if (trace) trace->copy(to.local.data + to_offset, from.local.data + from_offset, bytes);
     }
   }
 }
@@ -43,7 +46,8 @@ void call_function(Warp& warp, const Op& op, LaneMask lanes) {
   if (!callee || callee->function->is_kernel) {
     warp.stop(op, {.reason = events::Stop::bad_call, .lane = leader});
   }
-  copy_fields(warp.call(op, *callee), callee->parameters, caller, site.arguments, lanes);
+  copy_fields(warp.call(op, *callee), callee->parameters, caller, site.arguments, lanes,
+              warp.block().number_trace());
 }
 
 void return_from_function(Warp& warp, const Op& /*op*/, LaneMask lanes) {
@@ -51,7 +55,7 @@ void return_from_function(Warp& warp, const Op& /*op*/, LaneMask lanes) {
   const Op& call = warp.return_to_caller();
   Frame& caller = warp.frame();
   copy_fields(caller, caller.routine->calls[call.variant].results, callee, callee.routine->results,
-              lanes);
+              lanes, warp.block().number_trace());
 }
 
 void exit_thread(Warp& warp, const Op& /*op*/, LaneMask /*lanes*/) { warp.exit(); }

@@ -128,7 +128,9 @@ bool stores_new_padding(Warp& warp, const Op& op, const Request& request, int el
   if (!is_private && !warp.grid().origin(undefined.origin).may_be_padding &&
       !stores_new_padding(warp, op, request, element, undefined)) {
     Taint whole = undefined;
-    for (int other = 0; other < op.count; ++other)
+    const bool is_quotient =
+        warp.grid().origin(undefined.origin).source == events::Origin::zero_divisor;
+    for (int other = 0; other < op.count && !is_quotient; ++other)
       whole.lanes &= warp.taint(op.in[1 + other]).lanes;
     if (whole.lanes != 0) warp.announce_undefined(op, whole, events::UndefinedUse::stored);
     undefined.lanes &= ~whole.lanes;

@@ -31,6 +31,8 @@ enum class InstructionSet { portable, best_available };
 VectorFunction find_vector_function(std::string_view name, const Modifiers& modifiers,
                                     InstructionSet set = InstructionSet::best_available);
 
+Inputs inputs_in_lane(const Warp& warp, const Op& op, int lane);
+
 /// The step of an op that has only a LaneFunction.
 void compute_by_lane(Warp& warp, const Op& op, LaneMask lanes);
 

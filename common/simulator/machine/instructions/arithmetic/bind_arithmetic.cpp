@@ -157,11 +157,15 @@ void bind_plain(Binder& binder, const Modifiers& modifiers) {
 
 }  // namespace
 
-void compute_by_lane(Warp& warp, const Op& op, LaneMask lanes) {
+Inputs inputs_in_lane(const Warp& warp, const Op& op, int lane) {
+  const auto input = [&](int i) { return extend(warp.get(op.in[i], lane), op.in_types[i]); };
+  return {input(0), input(1), input(2), input(3)};
+}
+
+[[gnu::flatten]] void compute_by_lane(Warp& warp, const Op& op, LaneMask lanes) {
   warp.propagate(op, lanes);
   for (const int lane : Lanes{lanes}) {
-    const auto input = [&](int i) { return extend(warp.get(op.in[i], lane), op.in_types[i]); };
-    const u64 result = op.lane(op.modifiers, {input(0), input(1), input(2), input(3)});
+    const u64 result = op.lane(op.modifiers, inputs_in_lane(warp, op, lane));
     warp.set(op.out[0], lane, extend(result, op.out_type));
   }
 }
