@@ -100,6 +100,31 @@ TEST(VectorLoops, GiveTheSameBitsAsTheTable) {
   EXPECT_EQ(vectorised, names);
 }
 
+template <class Real>
+void expect_finite_form_writes_only_finite_sums(ptx::Type type, InstructionSet set) {
+  const FiniteFunction add = finite_form_of(find_vector_function("add", {type}, set));
+  ASSERT_NE(add, nullptr);
+  using Limits = std::numeric_limits<Real>;
+  for (const Real odd : {-Limits::max() / 2, Limits::max(), Limits::quiet_NaN()}) {
+    for (int lane = 0; lane < kWarpSize; ++lane) {
+      alignas(Slot) PerLane<Real> terms, sums{};
+      terms.fill(1);
+      terms[lane] = odd;
+      const bool is_finite = std::isfinite(odd + odd);
+      EXPECT_EQ(add(sums.data(), terms.data(), terms.data(), terms.data()), is_finite);
+      EXPECT_EQ(sums[lane], is_finite ? odd + odd : 0);
+      EXPECT_EQ(sums[lane ^ 1], is_finite ? 2 : 0);
+    }
+  }
+}
+
+TEST(VectorLoops, HaveAFormThatWritesOnlyFiniteResults) {
+  for (const auto set : {InstructionSet::portable, InstructionSet::best_available}) {
+    expect_finite_form_writes_only_finite_sums<float>(kF32, set);
+    expect_finite_form_writes_only_finite_sums<double>(kF64, set);
+  }
+}
+
 u64 table_result(std::string_view name, const Modifiers& m, const Inputs& in) {
   const Arithmetic& table = *in_table(name, m.type);
   return extend(table.compute(m, in), operand_type(table.signature[0], m));

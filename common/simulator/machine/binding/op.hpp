@@ -89,6 +89,8 @@ class Warp;
 struct Op;
 using LaneFunction = u64 (*)(const Modifiers&, const Inputs&);
 using VectorFunction = void (*)(void* out, const void* a, const void* b, const void* c);
+/// The same, but it leaves `out` as it was and returns false unless all 32 results are finite.
+using FiniteFunction = bool (*)(void* out, const void* a, const void* b, const void* c);
 using Step = void (*)(Warp&, const Op&, LaneMask);
 
 struct Op {
@@ -107,6 +109,7 @@ struct Op {
   std::array<Reg, 4> out = {kSink, kSink, kSink, kSink};
   std::array<Reg, 9> in{};
   VectorFunction vector = nullptr;
+  FiniteFunction vector_if_finite = nullptr;  ///< Only in a watched op.
   Step step = nullptr;
   LaneFunction lane = nullptr;
   const events::Place* place = nullptr;  ///< Null in library code: the caller's line stands in.

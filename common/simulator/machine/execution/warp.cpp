@@ -168,6 +168,16 @@ inline void Warp::run_vectorised(const Op& op, LaneMask lanes) {
   assign(op.out[0], result.data(), lanes);
 }
 
+inline bool Warp::run_if_finite(const Op& op, LaneMask lanes) {
+  if (!op.vector_if_finite || lanes != running_lanes_ ||
+      !op.vector_if_finite(slots_ + op.out[0].slot, slots_ + op.in[0].slot, slots_ + op.in[1].slot,
+                           slots_ + op.in[2].slot)) {
+    return false;
+  }
+  propagate(op, lanes);  // For these ops, it does not look at the values.
+  return true;
+}
+
 bool Warp::shows_progress(const Op& op, LaneMask lanes) {
   const int lane = first_lane(lanes);
   const u64 thread = static_cast<u64>(block_.slot()) << 32 | (index_ * kWarpSize + lane);
@@ -201,6 +211,7 @@ void Warp::execute_ops() {
       grid_.charge(lane_steps);
       op.step(*this, op, lanes);
     } else if (op.kind == Op::watched) {
+      if (!trace && run_if_finite(op, lanes)) continue;
       if (!op.vector) grid_.charge(lane_steps);
       run_watched(*this, op, lanes);
       if (block_.number_trace() != trace) {

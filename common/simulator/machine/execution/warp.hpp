@@ -164,6 +164,8 @@ class Warp {
   /// True if the comparison `op` shows that a loop nears its end.
   bool shows_progress(const Op& op, LaneMask lanes);
   [[gnu::always_inline]] inline void run_vectorised(const Op& op, LaneMask lanes);
+  /// The quick way for a watched op. False if it has done nothing.
+  [[gnu::always_inline]] inline bool run_if_finite(const Op& op, LaneMask lanes);
   LaneMask guarded_lanes(const Op& op, LaneMask lanes);
   Path& part(LaneMask others, const Op* meeting);
   void split(const Op& branch, LaneMask taken);

@@ -14,6 +14,8 @@ NumberRole role_of_arithmetic(const Op& op, const Definitions& definitions,
                               const MathIdioms& idioms) {
   const ptx::Instruction& instruction = *op.instruction;
   if (op.out_type.bits >= 32 && idioms.at.contains(&instruction)) return NumberRole::computes_real;
+  if (op.vector && op.out_type.is_real() && op.in_types[0].is_integer())
+    return NumberRole::none;  // Every integer fits into a float.
   // `0.0f / 0.0f` and `__float2half(-1e9f)` are ways to write a constant.
   if (op.out_type.is_real())
     return definitions.is_constant(instruction) ? NumberRole::none : NumberRole::computes_real;
@@ -43,31 +45,7 @@ NumberRole role_of_other(const Op& op) {
   return has_halves ? NumberRole::adds_halves : NumberRole::updates;
 }
 
-template <class Bits>
-[[gnu::always_inline]] inline bool copy_finite_values(Bits* __restrict to,
-                                                      const Bits* __restrict from) {
-  constexpr auto kExponent = static_cast<Bits>(
-      exponent_bits(sizeof(Bits) == sizeof(u32) ? RealFormat::single : RealFormat::twofold));
-  // Only an exponent of all ones carries into the sign.
-  Bits carries = 0;
-#pragma GCC unroll 8
-  for (int lane = 0; lane < kWarpSize; ++lane)
-    carries |= (from[lane] & kExponent) + (kExponent & (0 - kExponent));
-  if (carries >> (8 * sizeof(Bits) - 1) != 0) return false;
-#pragma GCC unroll 8
-  for (int lane = 0; lane < kWarpSize; ++lane) to[lane] = from[lane];
-  return true;
-}
-
-#ifdef __x86_64__
-[[gnu::target_clones("avx2", "default")]]
-#endif
-bool copy_if_all_finite(void* to, const void* from, bool wide) {
-  return wide ? copy_finite_values(static_cast<u64*>(to), static_cast<const u64*>(from))
-              : copy_finite_values(static_cast<u32*>(to), static_cast<const u32*>(from));
-}
-
-[[gnu::noinline]] void examine_results(Warp& warp, const Op& op, LaneMask lanes, Column results) {
+void examine_results(Warp& warp, const Op& op, LaneMask lanes, Column results) {
   const RealFormat format = format_of(op.out_type);
   LaneMask not_finite = 0;
   for (const int lane : Lanes{lanes})
@@ -77,21 +55,19 @@ bool copy_if_all_finite(void* to, const void* from, bool wide) {
 }
 
 void compute_real_vector(Warp& warp, const Op& op, LaneMask lanes) {
-  const Reg out = op.out[0];
-  std::array<Slot, 2> results, unused;
-  op.vector(results.data(), warp.values<void>(op.in[0]), warp.values<void>(op.in[1]),
-            warp.values<void>(op.in[2]));
-  const bool is_whole = lanes == warp.running_lanes();
-  if (!copy_if_all_finite(is_whole ? warp.values<void>(out) : unused.data(), results.data(),
-                          out.wide)) {
-    examine_results(warp, op, lanes, {results.data(), out.wide});
-    return warp.assign(out, results.data(), lanes);
+  const void *a = warp.values<void>(op.in[0]), *b = warp.values<void>(op.in[1]),
+             *c = warp.values<void>(op.in[2]);
+  std::array<Slot, 2> results;
+  if (!op.vector_if_finite || !op.vector_if_finite(results.data(), a, b, c)) {
+    op.vector(results.data(), a, b, c);
+    examine_results(warp, op, lanes, {results.data(), op.out[0].wide});
+  } else if (NumberTrace* trace = warp.block().number_trace()) {
+    trace->examine(warp, op, lanes, {}, 0);
   }
-  if (NumberTrace* trace = warp.block().number_trace()) trace->examine(warp, op, lanes, {}, 0);
-  if (!is_whole) warp.assign(out, results.data(), lanes);
+  warp.assign(op.out[0], results.data(), lanes);
 }
 
-[[gnu::noinline]] void compute_real_by_lane(Warp& warp, const Op& op, LaneMask lanes) {
+void compute_real_by_lane(Warp& warp, const Op& op, LaneMask lanes) {
   PerLane<u64> results{};
   for (const int lane : Lanes{lanes})
     results[lane] = extend(op.lane(op.modifiers, inputs_in_lane(warp, op, lane)), op.out_type);
@@ -100,7 +76,7 @@ void compute_real_vector(Warp& warp, const Op& op, LaneMask lanes) {
 }
 
 // The result is undefined, so it is reported only where it decides something.
-[[gnu::noinline]] void divide_integers(Warp& warp, const Op& op, LaneMask lanes) {
+void divide_integers(Warp& warp, const Op& op, LaneMask lanes) {
   LaneMask by_zero = 0;
   for (const int lane : Lanes{lanes & ~warp.taint(op.in[1]).lanes})
     by_zero |= extend(warp.get(op.in[1], lane), op.in_types[1]) == 0 ? lane_bit(lane) : 0;
@@ -133,7 +109,9 @@ void watch_numbers(Binder& binder) {
                          : role_of_other(op);
     if (op.number_role == NumberRole::divides_integers)
       op.variant = divides_64_bits(op, definitions) ? sizeof(u64) : sizeof(u32);
-    if (op.number_role >= NumberRole::computes_real) op.kind = Op::watched;
+    if (op.number_role < NumberRole::computes_real) continue;
+    op.kind = Op::watched;
+    op.vector_if_finite = finite_form_of(op.vector);
   }
 }
 

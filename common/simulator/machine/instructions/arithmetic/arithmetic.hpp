@@ -31,6 +31,9 @@ enum class InstructionSet { portable, best_available };
 VectorFunction find_vector_function(std::string_view name, const Modifiers& modifiers,
                                     InstructionSet set = InstructionSet::best_available);
 
+/// Null unless `function` has floating-point results.
+FiniteFunction finite_form_of(VectorFunction function);
+
 Inputs inputs_in_lane(const Warp& warp, const Op& op, int lane);
 
 /// The step of an op that has only a LaneFunction.

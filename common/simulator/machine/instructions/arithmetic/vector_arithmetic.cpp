@@ -6,6 +6,7 @@
 
 #include "simulator/machine/instructions/arithmetic/arithmetic.hpp"
 #include "simulator/machine/instructions/arithmetic/reals.hpp"
+#include "simulator/machine/numbers/formats.hpp"
 
 namespace warpwise::machine {
 namespace {
@@ -29,6 +30,33 @@ struct Loop {
 #endif
   static void wide(void* out, const void* a, const void* b, const void* c) {
     run(out, a, b, c);
+  }
+
+  [[gnu::always_inline]] static bool run_if_finite(void* out, const void* a, const void* b,
+                                                   const void* c) {
+    constexpr auto kExponent = static_cast<Out>(
+        exponent_bits(sizeof(Out) == sizeof(u32) ? RealFormat::single : RealFormat::twofold));
+    // Writing in place and undoing it is faster than copying the results.
+    alignas(Slot) PerLane<Out> before;
+    std::memcpy(before.data(), out, sizeof before);
+    run(out, a, b, c);
+    // Adding 1 to an exponent carries into the sign only if all its bits are set.
+    Out carries = 0;
+#pragma GCC unroll 8
+    for (int lane = 0; lane < kWarpSize; ++lane)
+      carries |= (static_cast<Out*>(out)[lane] & kExponent) + (kExponent & -kExponent);
+    if (static_cast<std::make_signed_t<Out>>(carries) >= 0) return true;
+    std::memcpy(out, before.data(), sizeof before);
+    return false;
+  }
+  static bool portable_if_finite(void* out, const void* a, const void* b, const void* c) {
+    return run_if_finite(out, a, b, c);
+  }
+#ifdef __x86_64__
+  [[gnu::target("avx2,fma")]]
+#endif
+  static bool wide_if_finite(void* out, const void* a, const void* b, const void* c) {
+    return run_if_finite(out, a, b, c);
   }
 };
 
@@ -58,14 +86,27 @@ struct VectorEntry {
   Family family;
   int bits;
   VectorFunction portable, wide;
+  FiniteFunction portable_if_finite = nullptr, wide_if_finite = nullptr;
 };
+
+template <class Kernel, bool HasRealResults>
+constexpr VectorEntry entry_for(std::string_view name, Family family, int size) {
+  VectorEntry entry{name, family, size, Kernel::portable, Kernel::wide};
+  if constexpr (HasRealResults) {
+    entry.portable_if_finite = Kernel::portable_if_finite;
+    entry.wide_if_finite = Kernel::wide_if_finite;
+  }
+  return entry;
+}
 
 #define MIXED(name, family, size, Out, A, B, C, expression)                                     \
   [] {                                                                                          \
     constexpr auto kLane = []([[maybe_unused]] A a, [[maybe_unused]] B b, [[maybe_unused]] C c) \
                                __attribute__((always_inline)) { return (expression); };         \
     using Kernel = Loop<Out, A, B, C, kLane>;                                                   \
-    return VectorEntry{name, Family::family, size, Kernel::portable, Kernel::wide};             \
+    constexpr bool kIsReal =                                                                    \
+        Family::family == Family::real && !std::string_view(name).starts_with("setp");          \
+    return entry_for<Kernel, kIsReal>(name, Family::family, size);                              \
   }()
 #define SAME(name, family, T, expression) MIXED(name, family, 8 * sizeof(T), T, T, T, T, expression)
 #define TEST(name, family, T, expression) \
@@ -175,6 +216,14 @@ bool has_wide_vectors() {
 #else
   return true;
 #endif
+}
+
+FiniteFunction finite_form_of(VectorFunction function) {
+  for (const VectorEntry& entry : kVectorEntries) {
+    if (function == entry.wide) return entry.wide_if_finite;
+    if (function == entry.portable) return entry.portable_if_finite;
+  }
+  return nullptr;
 }
 
 VectorFunction find_vector_function(std::string_view name, const Modifiers& modifiers,
