@@ -42,7 +42,7 @@ class Block {
                                                       : add_shared(window);
   }
 
-  /// Null until one of its threads has got a NaN or an infinity as a result.
+  /// Null until one of its threads may have made a NaN or an infinity.
   NumberTrace* number_trace() const { return number_trace_.get(); }
   NumberTrace& start_number_trace();
 

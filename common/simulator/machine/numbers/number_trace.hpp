@@ -1,7 +1,7 @@
 /// @file
 /// Follows each NaN and infinity that a block makes, from its birth to global memory.
 ///
-/// A block has a trace only from its first such result on. Until then, nothing is marked.
+/// A block has a trace only from its first suspicious result on. Until then, nothing is marked.
 #pragma once
 
 #include <map>
@@ -22,8 +22,9 @@ class NumberTrace {
   /// Call before an op runs, unless examine() is called for it.
   void follow(Warp& warp, const Op& op, LaneMask lanes);
   /// Call for an op with the role `computes_real`, before `results` replace any of its inputs.
-  /// They are finite, except in the lanes of `not_finite`.
-  void examine(Warp& warp, const Op& op, LaneMask lanes, Column results, LaneMask not_finite);
+  /// Only the lanes of `suspects` can get a mark.
+  void examine(Warp& warp, const Op& op, LaneMask lanes, Column results, LaneMask suspects);
+  LaneMask lanes_with_marked_input(const Warp& warp, const Op& op);
 
   /// @name The two halves of a shuffle
   /// @{

@@ -41,11 +41,16 @@ void NumberTrace::set_mark(Reg reg, int lane, Mark mark) {
   registers_->lanes[reg.slot] |= lane_bit(lane);
 }
 
+LaneMask NumberTrace::lanes_with_marked_input(const Warp& warp, const Op& op) {
+  select_frame(warp);
+  return marked(op.in[0]) | marked(op.in[1]) | marked(op.in[2]);
+}
+
 void NumberTrace::follow(Warp& warp, const Op& op, LaneMask lanes) {
   select_frame(warp);
   switch (op.number_role) {
     case NumberRole::moves_bits: {
-      const LaneMask any = lanes & (marked(op.in[0]) | marked(op.in[1]) | marked(op.in[2]));
+      const LaneMask any = lanes & lanes_with_marked_input(warp, op);
       for (const int lane : Lanes{any}) set_mark(op.out[0], lane, mark_of_bits(warp, op, lane));
       return clear(op.out[0], lanes & ~any);
     }
@@ -80,15 +85,15 @@ NumberTrace::Mark NumberTrace::mark_of_bits(const Warp& warp, const Op& op, int 
 }
 
 void NumberTrace::examine(Warp& warp, const Op& op, LaneMask lanes, Column results,
-                          LaneMask not_finite) {
+                          LaneMask suspects) {
   select_frame(warp);
-  for (const int lane : Lanes{not_finite}) {
+  for (const int lane : Lanes{suspects}) {
     set_mark(op.out[0], lane,
              mark_of_result(
                  warp, op, lane, inputs_in_lane(warp, op, lane), results[lane],
                  {mark_of(op.in[0], lane), mark_of(op.in[1], lane), mark_of(op.in[2], lane)}));
   }
-  clear(op.out[0], lanes & ~not_finite);
+  clear(op.out[0], lanes & ~suspects);
 }
 
 NumberTrace::Mark NumberTrace::mark_of_result(const Warp& warp, const Op& op, int lane,

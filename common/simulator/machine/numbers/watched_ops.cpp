@@ -10,6 +10,10 @@
 namespace warpwise::machine {
 namespace {
 
+// Op::variant of an op that computes a real, if it has a MathIdiom. That of a division is its
+// bytes.
+constexpr u32 kIsPartOfFunction = 1;
+
 NumberRole role_of_arithmetic(const Op& op, const Definitions& definitions,
                               const MathIdioms& idioms) {
   const ptx::Instruction& instruction = *op.instruction;
@@ -45,13 +49,29 @@ NumberRole role_of_other(const Op& op) {
   return has_halves ? NumberRole::adds_halves : NumberRole::updates;
 }
 
+// Masks make this frequent: the result is not finite, and it has the same size as an input.
+bool only_passes_on(const Warp& warp, const Op& op, int lane, u64 result) {
+  if (op.variant == kIsPartOfFunction || !op.out_type.is_real()) return false;
+  const u64 size_bits = (u64{1} << (op.out_type.bits - 1)) - 1;
+  for (int i = 0; i < 3; ++i) {
+    if (op.in_types[i] == op.out_type && ((warp.get(op.in[i], lane) ^ result) & size_bits) == 0)
+      return true;
+  }
+  return false;
+}
+
 void examine_results(Warp& warp, const Op& op, LaneMask lanes, Column results) {
   const RealFormat format = format_of(op.out_type);
-  LaneMask not_finite = 0;
-  for (const int lane : Lanes{lanes})
-    not_finite |= find_not_finite(results[lane], op.out_type.bits, format) < 0 ? 0 : lane_bit(lane);
-  if (not_finite != 0 || warp.block().number_trace())
-    warp.block().start_number_trace().examine(warp, op, lanes, results, not_finite);
+  NumberTrace* trace = warp.block().number_trace();
+  const LaneMask marked = trace ? trace->lanes_with_marked_input(warp, op) : 0;
+  LaneMask suspects = 0;
+  for (const int lane : Lanes{lanes}) {
+    if (find_not_finite(results[lane], op.out_type.bits, format) >= 0 &&
+        ((marked & lane_bit(lane)) != 0 || !only_passes_on(warp, op, lane, results[lane])))
+      suspects |= lane_bit(lane);
+  }
+  if (suspects != 0 || trace)
+    warp.block().start_number_trace().examine(warp, op, lanes, results, suspects);
 }
 
 void compute_real_vector(Warp& warp, const Op& op, LaneMask lanes) {
@@ -109,6 +129,9 @@ void watch_numbers(Binder& binder) {
                          : role_of_other(op);
     if (op.number_role == NumberRole::divides_integers)
       op.variant = divides_64_bits(op, definitions) ? sizeof(u64) : sizeof(u32);
+    if (op.number_role == NumberRole::computes_real &&
+        routine.math_idioms->at.contains(op.instruction))
+      op.variant = kIsPartOfFunction;
     if (op.number_role < NumberRole::computes_real) continue;
     op.kind = Op::watched;
     op.vector_if_finite = finite_form_of(op.vector);
