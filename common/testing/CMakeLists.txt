@@ -7,5 +7,6 @@ target_link_libraries(warpwise_testing
 set_target_properties(warpwise_testing PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 warpwise_strict(warpwise_testing)
 
-# The two files that loop over millions of values on a GPU run are worth optimising.
+# The tests compare up to a million values, and two files loop over many more on a GPU run.
+target_compile_options(warpwise_testing PRIVATE -O1)
 set_source_files_properties(random.cpp reference.cpp PROPERTIES COMPILE_OPTIONS -O2)

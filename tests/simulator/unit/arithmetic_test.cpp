@@ -87,11 +87,11 @@ TEST(VectorLoops, GiveTheSameBitsAsTheTable) {
     }
   };
   const std::set<std::string_view> names = {
-      "mov",      "add",      "sub",        "mul",      "mul.lo",  "mul.hi", "mul.wide", "mad.lo",
-      "fma",      "div",      "div.approx", "rem",      "and",     "or",     "xor",      "not",
-      "neg",      "min",      "max",        "selp",     "shl",     "shr",    "setp.eq",  "setp.ne",
-      "setp.lt",  "setp.le",  "setp.gt",    "setp.ge",  "cvt",     "abs",    "rcp",      "sqrt",
-      "setp.neu", "setp.ltu", "setp.leu",   "setp.gtu", "setp.geu"};
+      "mov",     "add",      "sub",        "mul",      "mul.lo",   "mul.hi",  "mul.wide", "mad.lo",
+      "fma",     "div",      "div.approx", "rem",      "and",      "or",      "xor",      "not",
+      "neg",     "min",      "max",        "selp",     "shl",      "shr",     "setp.eq",  "setp.ne",
+      "setp.lt", "setp.le",  "setp.gt",    "setp.ge",  "cvt",      "abs",     "rcp",      "sqrt",
+      "rsqrt",   "setp.neu", "setp.ltu",   "setp.leu", "setp.gtu", "setp.geu"};
   for (const ptx::Type type : kVectorTypes) {
     for (const std::string_view name : names) check(in_table(name, type), {type});
     if (type == kPredicate) continue;

@@ -52,7 +52,7 @@ void meet_in_warp(Warp& warp, const Op& op, LaneMask lanes) {
 }
 
 // The lane that `lane` reads from, or -1 if that would leave its segment.
-int shuffle_source(u32 mode, int lane, u64 operand, u64 control) {
+[[gnu::always_inline]] inline int shuffle_source(u32 mode, int lane, u64 operand, u64 control) {
   const int distance = static_cast<int>(operand & 31),
             segment = static_cast<int>(control >> 8 & 31);
   const int bound = (lane & segment) | (static_cast<int>(control & 31) & ~segment);

@@ -162,6 +162,7 @@ const VectorEntry kVectorEntries[] = {
     SAME("neg", real, u32, a ^ 0x80000000),
     SAME("rcp", real, u32, bits(1 / f(a))),
     SAME("sqrt", real, u32, bits(std::sqrt(f(a)))),
+    SAME("rsqrt", real, u32, bits(static_cast<float>(1 / std::sqrt(double{f(a)})))),
     SAME("fma", real, u32, bits(__builtin_fmaf(f(a), f(b), f(c)))),
     SAME("fma", real, u64, bits(__builtin_fma(f(a), f(b), f(c)))),
 
