@@ -20,12 +20,11 @@ bool is_of_library(const events::KernelStart& kernel) {
 
 std::string cause_of_host_pointer(const events::KernelStart& kernel, const PointerRoute& route) {
   if (is_of_library(kernel)) {
-    return fmt::format(
+    const std::string ranges =
         "Thrust or CUB runs this algorithm on the device, so every range must be in device memory. "
-        "Copy the data into a thrust::device_vector, or run the algorithm with thrust::host. {}",
-        route.way == PointerRoute::lambda
-            ? kCapturedByLambda
-            : "A pointer inside a function object must point to device memory too.");
+        "Copy the data into a thrust::device_vector, or run the algorithm with thrust::host.";
+    if (route.way == PointerRoute::lambda) return kCapturedByLambda + (' ' + ranges);
+    return ranges + " A pointer inside a function object must point to device memory too.";
   }
   const std::string type =
       route.type.empty() ? "" : fmt::format(" (`{}`)", report::shorten_templates(route.type));

@@ -30,6 +30,8 @@ struct Remains {
 Remains remains_of(const Behaviour& behaviour, std::uint64_t threads, bool checks) {
   const std::string ptx = std::string(R"(
       .version 8.7 .target sm_75 .address_size 64
+      .extern .shared .align 4 .b8 front[];
+      .extern .shared .align 4 .b8 back[];
       .func (.param .b32 r) twice(.param .b32 v) {
         .reg .b32 w; ld.param.b32 w, [v]; add.u32 w, w, w; st.param.b32 [r], w; ret;
       }
@@ -48,7 +50,8 @@ Remains remains_of(const Behaviour& behaviour, std::uint64_t threads, bool check
   std::iota(indices.begin(), indices.end(), 0);
   std::uint64_t a = computer.allocate_bytes(kWords * 4), c = computer.allocate_bytes(kWords * 4);
   computer.write(a, indices);
-  computer.launch(ptx, {.grid = {kBlocks}, .block = {kBlockThreads}}, {&a, &c});
+  computer.launch(ptx, {.grid = {kBlocks}, .block = {kBlockThreads}, .dynamic_shared_bytes = 256},
+                  {&a, &c});
   const report::Report results = computer.results();
   return {computer.peek(a, kWords), computer.peek(c, kWords), report::to_document(results),
           results.findings, computer.blocks_run_ahead()};
@@ -129,6 +132,14 @@ constexpr Behaviour kBehaviours[] = {
      "not-finite"},
     {"LateDivisionByZero", "sub.u32 x, 5500, i; div.s32 x, i, x; st.global.u32 [pc], x;", true,
      "divide-by-zero"},
+    {"LateStoreToRestrictedInput", R"(cvta.to.global.u64 q, a; mad.wide.u32 q, i, 4, q;
+        ld.global.nc.u32 x, [q]; st.global.u32 [pc], x;
+        setp.eq.u32 p, b, 85; @p st.global.u32 [pa], 1;)",
+     true, "restrict-alias"},
+    {"LateUseOfSecondSharedName", R"(mov.u32 s, front; mad.lo.u32 s, t, 4, s; mov.u32 y, back;
+        mad.lo.u32 y, t, 4, y; st.shared.u32 [s], i; setp.eq.u32 p, b, 85; @p st.shared.u32 [y], 7;
+        ld.shared.u32 x, [s]; @p ld.shared.u32 x, [y]; st.global.u32 [pc], x;)",
+     true, "shared-alias"},
     {"LateTrap", "st.global.u32 [pc], i; setp.eq.u32 p, b, 77; @p trap;", true, "crash"},
     {"LateEndlessLoop", "st.global.u32 [pc], i; setp.eq.u32 p, b, 77; again: @p bra again;", true,
      "timeout"},

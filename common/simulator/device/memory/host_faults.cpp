@@ -21,8 +21,9 @@ const char* cause_of_device_pointer(const events::Buffer& buffer, const HostFaul
   }
   if (fault.is_in_thrust) {
     return "Thrust takes a plain pointer to be a pointer to host memory, and then runs the "
-           "algorithm on the host. Pass thrust::device as the first argument, or wrap each pointer "
-           "with thrust::device_pointer_cast.";
+           "algorithm on the host. Wrap each device pointer with thrust::device_pointer_cast. If "
+           "all the ranges are on the device, you can instead pass thrust::device as the first "
+           "argument.";
   }
   return "Only kernels can follow a pointer from cudaMalloc. Move the data with cudaMemcpy.";
 }
