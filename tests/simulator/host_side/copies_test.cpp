@@ -117,9 +117,9 @@ TEST(HostArray, HasTheSizeThatItsAllocatorWasLastGiven) {
 }
 
 TEST(HostArray, IsKnownWhileOtherThreadsAllocate) {
-  std::vector<std::jthread> threads;
-  for (std::size_t thread = 0; thread < 3; ++thread) {
-    threads.emplace_back([](const std::stop_token& stop) {
+  std::vector<std::jthread> threads(3);
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([](const std::stop_token& stop) {
       std::vector<std::string> kept(100);
       for (std::size_t i = 0; !stop.stop_requested(); ++i)
         kept[i % 100] = std::string(i % 999, ' ');

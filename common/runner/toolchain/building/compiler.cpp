@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "runner/system/encoding.hpp"
 #include "runner/system/text.hpp"
 #include "runner/toolchain/diagnostics.hpp"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "simulator/device/streams/timer_source.hpp"
 #include "simulator/wording/wording.hpp"
