@@ -95,11 +95,22 @@ void compute_real_by_lane(Warp& warp, const Op& op, LaneMask lanes) {
   for (const int lane : Lanes{lanes}) warp.set(op.out[0], lane, results[lane]);
 }
 
-// The result is undefined, so it is reported only where it decides something.
-void divide_integers(Warp& warp, const Op& op, LaneMask lanes) {
+LaneMask lanes_with_zero_divisor(const Warp& warp, const Op& op, LaneMask lanes) {
+  if (op.vector && !op.in[1].wide) {
+    const u32* divisors = warp.values<u32>(op.in[1]);
+    u32 zeros = 0;
+    for (int lane = 0; lane < kWarpSize; ++lane) zeros += divisors[lane] == 0 ? 1 : 0;
+    if (zeros == 0) return 0;
+  }
   LaneMask by_zero = 0;
   for (const int lane : Lanes{lanes & ~warp.taint(op.in[1]).lanes})
     by_zero |= extend(warp.get(op.in[1], lane), op.in_types[1]) == 0 ? lane_bit(lane) : 0;
+  return by_zero;
+}
+
+// The result is undefined, so it is reported only where it decides something.
+void divide_integers(Warp& warp, const Op& op, LaneMask lanes) {
+  const LaneMask by_zero = lanes_with_zero_divisor(warp, op, lanes);
   if (op.vector) {
     warp.propagate(op, lanes);
     std::array<Slot, 2> results;
