@@ -5,6 +5,9 @@
 #   programs/NAME.cu   is correct: it checks itself, prints "ok" and exits 0.
 #   mistakes/NAME.cu   makes one mistake, on the line marked "<- fault". With -DFIXED it is its own
 #                      harmless twin, and must behave like a file of programs/.
+#   families/NAME.cu   makes many related mistakes, since each compilation takes seconds. Above each
+#                      faulty line stands "// error KIND: TEXT" or "// warning KIND: TEXT", and one
+#                      finding must name that line and hold TEXT. -DFIXED repairs them all.
 #
 # No run may have a finding that its file does not announce. Comments at the start of a line say:
 #
@@ -22,7 +25,7 @@ add_dependencies(simulator_programs_test warpwise_runner warpwise_simulator)
 warpwise_strict(simulator_programs_test)
 
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
-     hardware/*.cu programs/*.cu mistakes/*.cu)
+     hardware/*.cu programs/*.cu mistakes/*.cu families/*.cu)
 foreach(program IN LISTS programs)
   string(REGEX REPLACE "(.*)/(.*)\\.cu" "simulator_\\1_\\2" name ${program})
   add_test(NAME ${name} COMMAND simulator_programs_test)

@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 #include <nlohmann/json.hpp>
+#include <regex>
 #include <sstream>
 
 #include "report/json.hpp"
@@ -49,6 +50,9 @@ class TestProgram {
       } else if (path_.parent_path().filename() == "mistakes") {
         check_correct(simulate(flags + " -DFIXED"), {});
         check_mistake(simulate(flags));
+      } else if (path_.parent_path().filename() == "families") {
+        check_correct(simulate(flags + " -DFIXED"), {});
+        check_family(simulate(flags).findings);
       } else {
         check_correct(simulate(flags), allowed());
       }
@@ -133,6 +137,23 @@ class TestProgram {
     if (!contains(text, "<!-- from: tests/simulator/mistakes/" + path_.filename().string())) return;
     const std::string start = on_one_line(split(finding.message, '\n').at(0));
     EXPECT_TRUE(contains(text, start)) << page->file << " must show the message:\n" << start;
+  }
+
+  void check_family(std::vector<report::Finding> findings) const {
+    const std::regex announcement(" *// (error|warning) ([a-z-]+): (.*)");
+    for (std::size_t index = 0; index < lines_.size(); ++index) {
+      std::smatch parts;
+      if (!std::regex_match(lines_[index], parts, announcement)) continue;
+      const report::Location next_line{path_, static_cast<int>(index) + 2};
+      const auto matches = std::erase_if(findings, [&](const report::Finding& finding) {
+        return (finding.severity == report::Severity::error) == (parts[1] == "error") &&
+               parts[2] == finding.kind && contains(finding.message, parts.str(3)) &&
+               std::ranges::count(finding.locations, next_line) == 1;
+      });
+      EXPECT_EQ(matches, 1U) << "line " << index + 1 << ':' << lines_[index];
+    }
+    for (const report::Finding& finding : findings)
+      ADD_FAILURE() << finding.kind << ": " << finding.message;
   }
 
   void check_against_hardware(const Simulated& run) const {

@@ -12,6 +12,7 @@ class BarrierCheck : public events::Listener {
   explicit BarrierCheck(FindingLog& log) : log_(log) {}
 
   void on_barrier(const events::Barrier& barrier) override {
+    if (barrier.expected != 0) check_count(barrier);
     if (!barrier.other_barrier && barrier.exited == 0) return;
     if (!log_.is_first("barrier", barrier.at.place, barrier.other_barrier)) return;
     const events::KernelStart& kernel = log_.kernel();
@@ -41,6 +42,20 @@ class BarrierCheck : public events::Listener {
   }
 
  private:
+  void check_count(const events::Barrier& barrier) {
+    const events::KernelStart& kernel = log_.kernel();
+    const bool fits = barrier.expected < kernel.block.count() + events::kWarpSize;
+    if (fits && barrier.expected % events::kWarpSize == 0) return;
+    if (!log_.is_first("barrier count", barrier.at.place)) return;
+    log_.add({.kind = "barrier-divergence",
+              .message = fmt::format(
+                  "In kernel `{}`, this barrier waits for {} threads, in a block of {}.\nA barrier "
+                  "counts whole warps, so its count must be a multiple of 32, and the block must "
+                  "have that many warps. Give it 32 times the number of warps that reach it.",
+                  kernel.kernel, barrier.expected, kernel.block.count()),
+              .places = {barrier.at.place}});
+  }
+
   FindingLog& log_;
 };
 

@@ -21,7 +21,7 @@ class StopCheck : public events::Listener {
   }
 
  private:
-  static std::pair<const char*, std::string> describe(const Stop& stop) {
+  std::pair<const char*, std::string> describe(const Stop& stop) const {
     switch (stop.reason) {
       case Stop::budget:
         return {
@@ -36,6 +36,21 @@ class StopCheck : public events::Listener {
             "keeps reading a value in pinned memory that does not change, so the kernel was "
             "stopped.\nThe host is waiting for this kernel, and so cannot set the value. Set it "
             "before any call that waits, such as cudaDeviceSynchronize, cudaMemcpy or cudaFree."};
+      case Stop::starvation:
+        return {
+            "timeout",
+            fmt::format("keeps waiting here for another thread, so the kernel was stopped. Only "
+                        "{} of its {} blocks fit on the GPU at once, and the others cannot "
+                        "start until one of these has finished.\nA block must never wait for a "
+                        "block that has not started, as a hand-made barrier for the whole grid "
+                        "does. Split the work into two kernels, or use "
+                        "cudaLaunchCooperativeKernel and grid.sync() with a grid that fits.",
+                        stop.limit, log_.kernel().grid.count())};
+      case Stop::grid_sync:
+        return {"invalid-launch",
+                "synchronises the whole grid, but the launch is not cooperative, so the kernel is "
+                "aborted.\nOnly a cooperative launch guarantees that all blocks run at the same "
+                "time. Start the kernel with cudaLaunchCooperativeKernel instead of <<< >>>."};
       case Stop::deadlock:
         return {
             "barrier-divergence",
@@ -73,7 +88,7 @@ class StopCheck : public events::Listener {
       default:
         return {"crash",
                 "executes a trap, which aborts the kernel.\nLibraries do that when they are "
-                "misused, as when a grid synchronises without a cooperative launch."};
+                "misused."};
     }
   }
 

@@ -88,6 +88,15 @@ struct Buffer {
   bool is_host_visible() const { return kind == BufferKind::pinned || kind == BufferKind::managed; }
 };
 
+/// Where and how a memory instruction was written.
+struct SiteSource {
+  const Place* call = nullptr;  ///< The user's line that called the inlined function, if any.
+  bool is_in_library = false;
+  bool passes_l1 = false;  ///< It has the hint `.cg` or `.cv`.
+
+  bool operator==(const SiteSource&) const = default;
+};
+
 struct KernelStart {
   std::string kernel;
   const Place* place = nullptr;
@@ -99,6 +108,8 @@ struct KernelStart {
   const AddressOrigins* origins = nullptr;
   /// Its arguments let it write these, although it reads them as read-only.
   std::vector<const Buffer*> read_only_yet_written;
+  std::uint64_t grid_workspace = 0;  ///< The address of a cooperative launch's barrier.
+  const std::vector<SiteSource>* sites = nullptr;  ///< By Access::site.
 };
 
 /// A warp of the running kernel, and the line it is on.
@@ -128,8 +139,21 @@ enum class Strength : std::uint8_t {
   volatile_access,
   atomic,
   compare_and_swap,
-  extremum,  ///< `atomicMin` or `atomicMax`.
+  exchange,
+  extremum,      ///< `atomicMin` or `atomicMax`.
+  blind_atomic,  ///< Any other whose result is not used.
+  mbarrier,      ///< As an update, it counts as having changed its word when it ends a phase.
+  landed_copy,   ///< The plain store of a `cp.async` once more, when its thread has waited for it.
 };
+
+/// Whether two threads may make such accesses to one word at the same time.
+constexpr bool is_strong(Strength strength) {
+  return strength != Strength::plain && strength != Strength::landed_copy;
+}
+
+/// The threads for which a fence or an atomic holds. A kernel runs on one device, so the system's
+/// scope is the device's.
+enum class Scope : std::uint8_t { device, block };
 
 /// How the lanes of a whole warp lie relative to lane 0. Until the kernel ends, a pattern stays at
 /// its address and no other is equal to it.
@@ -162,6 +186,7 @@ struct Access {
   std::uint32_t site = 0;  ///< Numbers the instruction, densely from 0.
   Operation operation = Operation::load;
   Strength strength = Strength::plain;
+  Scope scope = Scope::device;
   bool continues = false;  ///< Other lanes of this request hit another buffer first.
   int lane_bytes = 0;
   int element_bytes = 0;  ///< Less than `lane_bytes` in a vector access.
@@ -169,6 +194,13 @@ struct Access {
   LaneMask changed = 0;  ///< Lanes that wrote something other than what was there.
   const Buffer* buffer = nullptr;
   Offsets offsets;
+
+  /// Whether the thread learns what was there.
+  bool observes() const {
+    return operation == Operation::load ||
+           (operation == Operation::atomic && strength != Strength::blind_atomic &&
+            strength != Strength::mbarrier);
+  }
 };
 
 /// How a pointer to host memory got into a kernel.
@@ -245,6 +277,10 @@ struct Barrier {
   int first_exited = 0;
   const Place* other_barrier = nullptr;  ///< Set if some threads wait at a different one.
   bool splits_a_warp = false;
+  bool is_partial = false;  ///< It has a count of threads, and some warp does not wait there.
+  std::uint8_t number = 0;
+  std::uint32_t expected = 0;       ///< Its count of threads, or 0.
+  std::uint32_t waiting_warps = 0;  ///< Bit n stands for warp n.
 };
 
 /// A kernel ends early for a reason other than a bad access.
@@ -252,7 +288,9 @@ struct Stop {
   enum Reason {
     budget,
     waits_for_host,
+    starvation,  ///< The budget ends while blocks wait, and leave others no room to start.
     deadlock,
+    grid_sync,  ///< In a launch that is not cooperative.
     recursion,
     printf_flood,
     assertion,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "simulator/events/numbers.hpp"
+#include "simulator/events/ordering.hpp"
 #include "simulator/events/repeats.hpp"
 
 namespace warpwise::events {
@@ -38,10 +39,9 @@ class Listener {
   virtual void on_barrier(const Barrier& /*barrier*/) {}
   /// `lanes` met. `whole_warp`: no lane that is still running is missing.
   virtual void on_warp_sync(const WarpAt& /*at*/, LaneMask /*lanes*/, bool /*whole_warp*/) {}
-  /// `lane` makes a warp-wide call whose `mask` does not name it.
-  virtual void on_lane_outside_mask(const WarpAt& /*at*/, int /*lane*/, LaneMask /*mask*/) {}
-  /// A fence, or an access with release semantics.
-  virtual void on_fence(const WarpAt& /*at*/, LaneMask /*lanes*/) {}
+  virtual void on_bad_warp_call(const BadWarpCall& /*call*/) {}
+  virtual void on_barrier_arrival(const BarrierArrival& /*arrival*/) {}
+  virtual void on_fence(const Fence& /*fence*/) {}
   virtual void on_stop(const Stop& /*stop*/) {}
 
   virtual void on_work_start(const Work& /*work*/) {}

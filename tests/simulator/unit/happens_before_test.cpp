@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <bitset>
 #include <random>
 
@@ -11,52 +12,103 @@ namespace {
 using events::kAllLanes;
 using events::WarpAt;
 
-class Order : public testing::Test {
+class Causality : public testing::Test {
  protected:
-  Order() {
-    order.start_kernel(64);
+  Causality() {
+    order.start_kernel({.grid = {2}, .block = {96}});
     order.start_block(0);
     order.start_block(1);
   }
 
+  void barrier(const WarpAt& at) { order.pass_barrier({.at = at}); }
+  void fence(const WarpAt& at, int lane, events::Scope scope = events::Scope::device) {
+    order.fence({at, events::lane_bit(lane), scope});
+  }
+  void use_flag(events::Operation operation, const WarpAt& at, int lane, std::uint64_t offset = 0) {
+    const events::PerLane<std::uint64_t> zeros{};
+    order.use_flags({.at = at,
+                     .operation = operation,
+                     .strength = events::Strength::volatile_access,
+                     .lane_bytes = 4,
+                     .lanes = events::lane_bit(lane),
+                     .buffer = &flags,
+                     .offsets = {&zeros, offset}});
+  }
+
   HappensBefore order;
+  const events::Buffer flags{.address = 4096};
   const WarpAt first{0, 0, 0}, second{0, 0, 1}, other_block{1, 1, 0};
 };
 
-TEST_F(Order, ABarrierOrdersOnlyItsBlockAndOnlyThePast) {
+TEST_F(Causality, ABarrierOrdersOnlyItsBlockAndOnlyThePast) {
   const std::uint64_t writer = thread_number(first, 3), before = order.now();
-  EXPECT_FALSE(order.precedes(writer, before, second, 3));
-  order.pass_barrier(0);
-  order.pass_barrier(1);
-  EXPECT_TRUE(order.precedes(writer, before, second, 3));
-  EXPECT_FALSE(order.precedes(writer, before, other_block, 3));
-  EXPECT_FALSE(order.precedes(writer, order.now(), second, 3));
+  EXPECT_EQ(order.order_of(writer, before, second, 3), Order::none);
+  barrier(first);
+  barrier(other_block);
+  EXPECT_EQ(order.order_of(writer, before, second, 3), Order::certain);
+  EXPECT_EQ(order.order_of(writer, before, other_block, 3), Order::none);
+  EXPECT_EQ(order.order_of(writer, order.now(), second, 3), Order::none);
 }
 
-TEST_F(Order, AnotherBlockNeedsAFenceAndThenARead) {
+TEST_F(Causality, AnotherBlockNeedsTheSameFlagBetweenTwoFencesOfTheDevice) {
   const std::uint64_t writer = thread_number(first, 3), before = order.now();
-  order.acquire(other_block);
-  order.release(first, events::lane_bit(3));
-  EXPECT_FALSE(order.precedes(writer, before, other_block, 0));
-  order.acquire(other_block);
-  EXPECT_TRUE(order.precedes(writer, before, other_block, 0));
-  EXPECT_FALSE(order.precedes(thread_number(first, 4), before, other_block, 0));
+  const auto after_reading = [&](std::uint64_t offset) {
+    use_flag(events::Operation::load, other_block, 0, offset);
+    return order.order_of(writer, before, other_block, 0);
+  };
+  fence(first, 3, events::Scope::block);
+  use_flag(events::Operation::store, first, 3);
+  fence(first, 3);
+  EXPECT_EQ(after_reading(0), Order::none);
+  use_flag(events::Operation::store, first, 3);
+  EXPECT_EQ(after_reading(4), Order::none);
+  EXPECT_EQ(after_reading(0), Order::seen);
+  fence(other_block, 0, events::Scope::block);
+  EXPECT_EQ(after_reading(0), Order::seen);
+  fence(other_block, 0);
+  EXPECT_EQ(after_reading(0), Order::certain);
+  EXPECT_EQ(order.order_of(writer + 1, before, other_block, 0), Order::none);
+  EXPECT_EQ(order.order_of(writer, before, other_block, 1), Order::none);
 }
 
-TEST_F(Order, AFenceAfterABarrierPublishesForTheWholeBlock) {
+TEST_F(Causality, AFenceAfterABarrierPublishesForTheWholeBlock) {
   const std::uint64_t writer = thread_number(second, 9), before = order.now();
-  order.pass_barrier(0);
-  order.release(first, 1);
-  order.acquire(other_block);
+  barrier(first);
+  fence(first, 0);
+  use_flag(events::Operation::store, first, 0);
+  use_flag(events::Operation::load, other_block, 0);
+  fence(other_block, 0);
   const WarpAt neighbour{1, 1, 1};
-  EXPECT_FALSE(order.precedes(writer, before, neighbour, 0));
-  order.pass_barrier(1);
-  EXPECT_TRUE(order.precedes(writer, before, neighbour, 0));
+  EXPECT_EQ(order.order_of(writer, before, neighbour, 0), Order::none);
+  barrier(other_block);
+  EXPECT_EQ(order.order_of(writer, before, neighbour, 0), Order::certain);
+}
+
+TEST(ThreadTimes, MatchesATimeForEachThreadAfterRandomJoins) {
+  constexpr int kThreads = 128, kClocks = 6;
+  std::mt19937 random(3);  // NOLINT(bugprone-random-generator-seed)
+  std::array<ThreadTimes, kClocks> clocks;
+  std::array<std::array<std::uint64_t, kThreads>, kClocks> plain{};
+  for (int step = 0; step < 3000; ++step) {
+    const auto to = random() % kClocks, from = random() % kClocks;
+    if (random() % 3 == 0) {
+      const int bits = static_cast<int>(random() % 8);
+      const std::uint64_t start = random() % kThreads >> bits << bits, time = step + random() % 90;
+      clocks[to] = {start, bits, time}, plain[to] = {};
+      std::fill_n(plain[to].begin() + start, 1 << bits, time);
+    }
+    clocks[to].add(clocks[from]);
+    for (int t = 0; t < kThreads; ++t) {
+      const std::uint64_t time = plain[to][t] = std::max(plain[to][t], plain[from][t]);
+      ASSERT_FALSE(clocks[to].includes(t, time)) << step;
+      ASSERT_TRUE(time == 0 || clocks[to].includes(t, time - 1)) << step;
+    }
+  }
 }
 
 // The model: each thread has the set of accesses it knows of, and threads that meet pool theirs.
-TEST_F(Order, MatchesSetsOfKnownAccessesInRandomHistories) {
-  constexpr int kThreads = 64, kSteps = 48;
+TEST_F(Causality, MatchesSetsOfKnownAccessesInRandomHistories) {
+  constexpr int kThreads = 96, kSteps = 48;
   std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed)
   for (int round = 0; round < 30; ++round) {
     order.start_block(0);
@@ -67,15 +119,20 @@ TEST_F(Order, MatchesSetsOfKnownAccessesInRandomHistories) {
       known[author].set(step);
       accesses.emplace_back(author, order.now());
 
-      const int warp = static_cast<int>(random() % 2), kind = static_cast<int>(random() % 40);
+      const int warp = static_cast<int>(random() % 3), kind = static_cast<int>(random() % 40);
       auto lanes = static_cast<events::LaneMask>(random());
-      lanes = kind < 3 ? kAllLanes : lanes & random();
+      lanes = kind < 5 ? kAllLanes : lanes & random();
+      auto meeting = std::bitset<kThreads>(lanes) << 32 * warp;
       if (kind == 0) {
-        order.pass_barrier(0);
+        barrier(first);
+        meeting.set();
+      } else if (kind < 3) {
+        const int partner = (warp + 1) % 3;
+        order.pass_barrier({.is_partial = true, .waiting_warps = 1U << warp | 1U << partner});
+        meeting |= std::bitset<kThreads>(kAllLanes) << 32 * partner;
       } else {
         order.synchronise_warp({0, 0, warp}, lanes, lanes == kAllLanes);
       }
-      const std::bitset<kThreads> meeting = kind == 0 ? ~0ULL : std::uint64_t{lanes} << 32 * warp;
       std::bitset<kSteps> pooled;
       for (int t = 0; t < kThreads; ++t) pooled |= meeting[t] ? known[t] : 0;
       for (int t = 0; t < kThreads; ++t) known[t] |= meeting[t] ? pooled : 0;
@@ -83,7 +140,8 @@ TEST_F(Order, MatchesSetsOfKnownAccessesInRandomHistories) {
       const int earlier = static_cast<int>(random() % (step + 1));
       const auto [thread, time] = accesses[earlier];
       for (int t = 0; t < kThreads; ++t) {
-        ASSERT_EQ(order.precedes(thread, time, {0, 0, t / 32}, t % 32), known[t].test(earlier))
+        ASSERT_EQ(order.order_of(thread, time, {0, 0, t / 32}, t % 32) == Order::certain,
+                  known[t].test(earlier))
             << "round " << round << ", step " << step;
       }
     }

@@ -5,7 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "simulator/events/events.hpp"
+#include "simulator/checks/races/knowledge.hpp"
+#include "simulator/events/ordering.hpp"
 
 namespace warpwise::checks {
 
@@ -16,46 +17,76 @@ inline std::uint64_t thread_number(const events::WarpAt& at, int lane) {
   return at.block << kThreadBits | static_cast<std::uint64_t>(at.warp * events::kWarpSize + lane);
 }
 
-/// Time moves on at every synchronisation. An access comes before the present one if the same
-/// thread made it, if a barrier or a warp synchronisation lies between them, or if it was followed
-/// by a fence and the present thread has since made an atomic or volatile read. The last rule does
-/// not ask which address was read, so it can miss a race but does not invent one.
+enum class Order {
+  none,
+  seen,  ///< It would be certain if the later thread had executed a fence after reading the flag.
+  certain,
+};
+
+/// The causality order of PTX's memory model. Time moves on at every synchronisation. An access
+/// comes before the present one if the same thread made it, if a barrier or a warp synchronisation
+/// that both took part in lies between them, or if it was handed over through a *flag*, which is
+/// any word with atomic or volatile accesses: one thread executes a fence and writes the flag, and
+/// another reads the flag and executes a fence. Such steps can be chained.
+///
+/// It errs towards order: a flag keeps all that was ever released through it, and the writer's
+/// fence may be that of a thread which the flag's writer has met since.
 class HappensBefore {
  public:
-  void start_kernel(std::uint64_t threads_per_block);
+  void start_kernel(const events::KernelStart& kernel);
   void start_block(int slot);
-  void pass_barrier(int slot);
+  void pass_barrier(const events::Barrier& barrier);
+  void arrive(const events::BarrierArrival& arrival);
   void synchronise_warp(const events::WarpAt& at, events::LaneMask lanes, bool whole_warp);
-  void release(const events::WarpAt& at, events::LaneMask lanes);
-  void acquire(const events::WarpAt& at);
+  void fence(const events::Fence& fence);
+  /// An atomic or volatile access.
+  void use_flags(const events::Access& access) {
+    if (has_fences_) use_each_flag(access);
+  }
 
   std::uint64_t now() const { return now_; }
-  /// The time of the latest barrier of a resident block, or of its start.
+  /// The time of the latest barrier of a whole resident block, or of its start.
   std::uint64_t last_barrier(int slot) const { return blocks_[slot].barrier; }
 
   /// Whether what `thread` did at `time` comes before what `lane` of the warp `at` does now.
-  bool precedes(std::uint64_t thread, std::uint64_t time, const events::WarpAt& at, int lane) const;
+  Order order_of(std::uint64_t thread, std::uint64_t time, const events::WarpAt& at,
+                 int lane) const;
 
  private:
   struct WarpOrder {
     std::uint64_t whole_sync = 0;
-    std::uint64_t acquired = 0;
     /// [a][b]: lane a knows what lane b did before this time. Empty until part of the warp meets.
     std::vector<events::PerLane<std::uint64_t>> knows;
+    WarpKnowledge knowledge;
   };
   struct BlockOrder {
     std::uint64_t barrier = 0;
+    bool has_knowledge = false;  ///< Until then, the next two and the warps' knowledge are empty.
+    std::unordered_map<std::uint64_t, Released> flags;     ///< What only this block can read there.
+    std::unordered_map<std::uint64_t, Knowledge> arrived;  ///< By a barrier's number or address.
     std::vector<WarpOrder> warps;
   };
-  struct Released {
-    std::uint64_t by_all = 0;
-    std::vector<std::uint64_t> by_thread;
-  };
+
+  ThreadTimes past_of(const events::WarpAt& at, events::LaneMask lanes);
+  void add_arrival(Knowledge& pool, const events::WarpAt& at, events::LaneMask lanes);
+  void use_each_flag(const events::Access& access);
+  void write_flag(const events::Access& access, events::LaneMask lanes, std::uint64_t word);
+  void read_flag(const events::Access& access, events::LaneMask lanes, std::uint64_t word);
 
   std::uint64_t now_ = 1;
   std::uint64_t warps_per_block_ = 0;
+  bool has_fences_ = false;
   std::vector<BlockOrder> blocks_;
-  std::unordered_map<std::uint64_t, Released> released_;
+  std::unordered_map<std::uint64_t, ThreadTimes> flags_;  // By address, in global memory.
+
+  // The counter behind `grid.sync()`, and those who have arrived there since it last opened.
+  struct GridBarrier {
+    std::uint64_t workspace = 0, blocks = 0;
+    ThreadTimes arrived;
+  };
+  GridBarrier grid_barrier_;
+  // How many they are, by the counter's address. It outlasts a kernel's pause for the host.
+  std::unordered_map<std::uint64_t, std::uint64_t> grid_arrivals_;
 };
 
 }  // namespace warpwise::checks

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "simulator/checks/checks.hpp"
-#include "simulator/checks/races/race_wording.hpp"
+#include "simulator/checks/races/race_judge.hpp"
 #include "simulator/checks/races/read_log.hpp"
 #include "simulator/checks/races/shadow.hpp"
 
@@ -72,7 +72,7 @@ events::LaneMask enter_groups(Shadow& shadow, const events::Access& access, cons
 
 class RaceCheck : public events::Listener {
  public:
-  explicit RaceCheck(FindingLog& log) : log_(log) {}
+  explicit RaceCheck(FindingLog& log) : judge_(log, order_) {}
 
   bool wants_accesses() const override { return true; }
 
@@ -81,11 +81,10 @@ class RaceCheck : public events::Listener {
     return tracker == global_.end() || !tracker->second.log.is_full();
   }
 
-  void on_kernel_start(const events::KernelStart& kernel) override {
-    order_.start_kernel(kernel.block.count());
-  }
+  void on_kernel_start(const events::KernelStart& kernel) override { order_.start_kernel(kernel); }
 
   void on_kernel_end(std::uint64_t /*warp_instructions*/) override {
+    judge_.end_kernel();
     global_.clear();
     shared_.clear();
     ++generation_;
@@ -98,36 +97,36 @@ class RaceCheck : public events::Listener {
 
   void on_block_start(const events::WarpAt& at) override {
     order_.start_block(at.slot);
+    judge_.start_block(at.slot);
     if (std::ssize(shared_) <= at.slot) shared_.resize(at.slot + 1);
     forget_shared(at.slot);
   }
 
   void on_barrier(const events::Barrier& barrier) override {
-    order_.pass_barrier(barrier.at.slot);
-    forget_shared(barrier.at.slot);
+    order_.pass_barrier(barrier);
+    judge_.note_barrier(barrier);
+    if (!barrier.is_partial) forget_shared(barrier.at.slot);
+  }
+
+  void on_barrier_arrival(const events::BarrierArrival& arrival) override {
+    order_.arrive(arrival);
+    judge_.note_arrival(arrival);
   }
 
   void on_warp_sync(const events::WarpAt& at, events::LaneMask lanes, bool whole_warp) override {
     order_.synchronise_warp(at, lanes, whole_warp);
   }
 
-  void on_fence(const events::WarpAt& at, events::LaneMask lanes) override {
-    order_.release(at, lanes);
+  void on_fence(const events::Fence& fence) override {
+    order_.fence(fence);
+    judge_.note_fence(fence);
   }
 
   void on_access(const events::Access& access) override {
-    if (access.strength != Strength::plain && access.operation != events::Operation::store) {
-      order_.acquire(access.at);
-    }
-    const Site& site = site_of(access);
-    const Touch touch{.thread = thread_number(access.at, 0),
-                      .strength = static_cast<std::uint64_t>(access.strength),
-                      .time = order_.now(),
-                      .place = site.place_number};
-    if (!site.tracker->is_written && access.operation == events::Operation::load) {
-      site.tracker->log.add(touch, access);
+    if (access.strength == Strength::plain) {
+      enter(access);
     } else {
-      check(*site.tracker, access, touch);
+      enter_special(access);
     }
   }
 
@@ -141,6 +140,51 @@ class RaceCheck : public events::Listener {
     int slot = 0;
     std::uint32_t place_number = 0;
   };
+
+  Touch touch_of_lane_0(const events::Access& access, const Site& site) const {
+    return {.thread = thread_number(access.at, 0),
+            .is_lone =
+                access.strength == Strength::volatile_access && std::has_single_bit(access.lanes),
+            .is_narrow = access.scope == events::Scope::block,
+            .strength = static_cast<std::uint64_t>(access.strength),
+            .time = order_.now(),
+            .place = site.place_number};
+  }
+
+  [[gnu::always_inline]] void enter(const events::Access& access) {
+    const Site& site = site_of(access);
+    const Touch touch = touch_of_lane_0(access, site);
+    if (!site.tracker->is_written && access.operation == events::Operation::load) {
+      site.tracker->log.add(touch, access);
+    } else {
+      check(*site.tracker, access, touch);
+    }
+  }
+
+  [[gnu::noinline]] void enter_special(const events::Access& access) {
+    if (access.strength == Strength::landed_copy) return renew_write(access);
+    order_.use_flags(access);
+    enter(access);
+    judge_.note_signal(access);
+  }
+
+  // A read while the copy was under way has its own finding, as a use of an undefined value. The
+  // copy is worded as an ordinary store unless a barrier came between its start and the wait.
+  void renew_write(const events::Access& access) {
+    const Site& site = site_of(access);
+    const std::uint64_t barrier = order_.last_barrier(access.at.slot);
+    if (!site.tracker->is_written) replay_log(*site.tracker, barrier);
+    const Touch touch = touch_of_lane_0(access, site);
+    for (const int lane : events::Lanes{access.lanes}) {
+      for_cells(site.tracker->shadow, access.offsets[lane], access.lane_bytes,
+                [&](Shadow::Page& page, std::uint64_t cell) {
+                  Touch landed = touch.of_lane(lane);
+                  if (page.writes[cell].time >= barrier)
+                    landed.strength = page.writes[cell].strength;
+                  page.writes[cell] = landed;
+                });
+    }
+  }
 
   const Site& site_of(const events::Access& access) {
     if (access.site < sites_.size()) {
@@ -157,7 +201,7 @@ class RaceCheck : public events::Listener {
     if (sites_.size() <= access.site) sites_.resize(access.site + 1);
     Site& site = sites_[access.site];
     const std::uint32_t number =
-        site.place == access.at.place ? site.place_number : number_of(access.at.place);
+        site.place == access.at.place ? site.place_number : judge_.number_of_place(access);
     site = {generation_,          access.at.place, access.buffer,
             &tracker_for(access), access.at.slot,  number};
     return site;
@@ -179,12 +223,6 @@ class RaceCheck : public events::Listener {
     trackers.push_back(std::make_unique<Tracker>());
     trackers.back()->buffer = access.buffer;
     return *trackers.back();
-  }
-
-  std::uint32_t number_of(const events::Place* place) {
-    const auto number = std::ranges::find(places_, place) - places_.begin();
-    if (number == std::ssize(places_)) places_.push_back(place);
-    return static_cast<std::uint32_t>(number);
   }
 
   static void replay_log(Tracker& tracker, std::uint64_t oldest) {
@@ -221,70 +259,40 @@ class RaceCheck : public events::Listener {
                                     const events::Access& access, int lane, Touch touch,
                                     std::uint64_t oldest) {
     const bool writes = access.operation != events::Operation::load;
-    const auto races_with = [&](const Touch& earlier) {
-      return earlier.rivals(touch, oldest) && conflicts(earlier, access, lane);
+    const auto flaw_with = [&](const Touch& earlier) {
+      return earlier.rivals(touch, oldest) ? judge_.flaw_between(earlier, access, lane)
+                                           : Flaw::none;
     };
     Touch& write = page.writes[cell];
-    const bool races = races_with(write);
-    touch.is_repeat = races && access.operation == events::Operation::store &&
+    Flaw flaw = flaw_with(write);
+    // A volatile word that threads keep reading is itself a flag, and hands nothing over.
+    if (flaw == Flaw::unfenced_volatile && !page.reads.empty() && page.reads[cell].latest.time != 0)
+      flaw = Flaw::none;
+    touch.is_repeat = flaw == Flaw::unordered && access.operation == events::Operation::store &&
                       (access.changed & events::lane_bit(lane)) == 0;
-    if (races) report(access, lane, write, true, writes ? touch.is_repeat : write.is_repeat);
+    if (flaw != Flaw::none)
+      judge_.report(flaw, access, lane, write, true, writes ? touch.is_repeat : write.is_repeat);
     if (!writes) return add_reader(page, cell, touch, oldest);
     if (!page.reads.empty()) {
       for (const Touch* read : {&page.reads[cell].latest, &page.reads[cell].other}) {
-        if (races_with(*read)) report(access, lane, *read, read->is_store, touch.is_repeat);
+        flaw = flaw_with(*read);
+        if (flaw != Flaw::none)
+          judge_.report(flaw, access, lane, *read, read->is_store, touch.is_repeat);
       }
     }
     // Other threads' atomics do not race with this one, but may with the store before it.
     if (access.strength != Strength::plain && write.time >= oldest &&
-        static_cast<Strength>(write.strength) == Strength::plain) {
+        !events::is_strong(static_cast<Strength>(write.strength))) {
       write.is_store = 1;
       add_reader(page, cell, write, oldest);
     }
     write = touch;
   }
 
-  bool conflicts(const Touch& earlier, const events::Access& access, int lane) const {
-    const auto strength = static_cast<Strength>(earlier.strength);
-    if (strength != Strength::plain && access.strength != Strength::plain) {
-      // `volatile` was how code once relied on the lanes of a warp running in step.
-      const bool relies_on_lockstep =
-          strength == Strength::volatile_access && access.strength == strength &&
-          access.buffer->is_shared() &&
-          (earlier.thread ^ thread_number(access.at, lane)) < events::kWarpSize;
-      if (!relies_on_lockstep) return false;
-    }
-    return !order_.precedes(earlier.thread, earlier.time, access.at, lane);
-  }
-
-  void report(const events::Access& access, int lane, const Touch& earlier, bool earlier_writes,
-              bool is_harmless) {
-    const bool writes = access.operation != events::Operation::load;
-    if (writes != earlier_writes) {
-      // A plain read is the usual first guess of a compare-and-swap loop, or a look at a maximum.
-      const Strength of_write = writes ? access.strength : static_cast<Strength>(earlier.strength);
-      if (of_write == Strength::compare_and_swap) return;
-      is_harmless |= of_write == Strength::extremum;
-    }
-    const events::Place* earlier_place = places_[earlier.place];
-    const auto [first, second] = std::minmax(earlier_place, access.at.place, std::less());
-    if (!log_.is_first(is_harmless ? "harmless race" : "race", first, second)) return;
-    log_.add(
-        describe_race(log_.kernel(), {{earlier.thread, earlier_place, earlier_writes,
-                                       static_cast<Strength>(earlier.strength) >= Strength::atomic},
-                                      {thread_number(access.at, lane), access.at.place, writes,
-                                       access.strength >= Strength::atomic},
-                                      access.buffer,
-                                      access.offsets[lane],
-                                      access.element_bytes,
-                                      is_harmless}));
-  }
-
-  FindingLog& log_;
   HappensBefore order_;
+  RaceJudge judge_;
   std::unordered_map<const events::Buffer*, Tracker> global_;
   std::vector<std::vector<std::unique_ptr<Tracker>>> shared_;  // By the slot of the block.
-  std::vector<const events::Place*> places_ = {nullptr};
   std::vector<Site> sites_;
   std::uint64_t generation_ = 1;  // Moves on whenever a tracker goes.
 };

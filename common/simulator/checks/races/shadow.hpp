@@ -14,9 +14,11 @@ namespace warpwise::checks {
 
 /// One thread's access. A time of 0 means that there was none.
 struct Touch {
-  std::uint64_t thread : 59 = 0;
+  std::uint64_t thread : 56 = 0;
+  std::uint64_t is_lone : 1 = 0;    ///< It is volatile, and no other lane took part.
+  std::uint64_t is_narrow : 1 = 0;  ///< Its scope is its block.
   std::uint64_t is_store : 1 = 0;   ///< Among the readers: a plain store that an atomic came after.
-  std::uint64_t strength : 3 = 0;   ///< An events::Strength.
+  std::uint64_t strength : 4 = 0;   ///< An events::Strength.
   std::uint64_t is_repeat : 1 = 0;  ///< A write of the value that another thread had just written.
   std::uint64_t time : 44 = 0;
   std::uint64_t place : 20 = 0;  ///< Into the race check's table.

@@ -105,10 +105,11 @@ class RunningKernel {
     launch.heap = &system_.contexts[device_].heap;
     if (machine::calls_heap(*launch.kernel)) launch.heap->create();
     launch.start.stream = stream.number;
+    launch.start.sites = &system_.environment.sites;
     launch.start.origins = &launch.kernel->origins;
     launch.start.read_only_yet_written =
         machine::read_only_yet_written(launch.kernel->origins, launch.parameters, system_.memory());
-    if (workspace_) launch.grid_workspace = workspace_->buffer.address;
+    if (workspace_) launch.start.grid_workspace = workspace_->buffer.address;
     launch.reachable_devices = 1U << device_;
     for (const int peer : system_.contexts[device_].peers) launch.reachable_devices |= 1U << peer;
     provoke_order(system_.provocation, launch, workspace_ != nullptr);

@@ -309,7 +309,7 @@ Reg Binder::source(const ptx::Operand& operand, ptx::Type type) {
 Reg Binder::address(const ptx::Operand& operand, Op& op) {
   if (operand.kind != ptx::Operand::address || operand.items.size() != 1) throw Unsupported();
   const ptx::Operand& base = operand.items[0];
-  op.site = program_.add_site();
+  op.site = program_.add_site(*instruction_);
   addresses_.push_back({op.site, instruction_, &operand});
   op.offset = static_cast<i64>(operand.value);
   if (base.kind != ptx::Operand::variable && base.kind != ptx::Operand::name)

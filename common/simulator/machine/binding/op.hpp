@@ -122,6 +122,7 @@ struct Op {
   ptx::Space space = ptx::Space::generic;
   events::Strength strength = events::Strength::plain;
   NumberRole number_role = NumberRole::none;
+  events::Scope scope = events::Scope::device;
   Modifiers modifiers;
   std::array<ptx::Type, 4> in_types{};
   ptx::Type out_type;

@@ -108,7 +108,11 @@ std::vector<std::string> parameter_types(const std::string& mangled) {
 Program::Program(const ptx::Module& module, Environment& environment, int device,
                  SharedVariables& managed)
     : module_(module), environment_(environment) {
-  shared_.resize(kDynamicSharedWindow + 1);
+  shared_.resize(kReservedSharedWindow);
+  shared_.push_back({.kind = events::BufferKind::shared,
+                     .address = kSharedWindows.base(kReservedSharedWindow),
+                     .size = kReservedSharedBytes,
+                     .name = "reserved_smem"});
   for (std::size_t i = 0; i < module.functions.size(); ++i) {
     const ptx::Function& function = module.functions[i];
     if (!function.is_defined) continue;
@@ -246,7 +250,26 @@ u64 Program::static_shared_bytes(const ptx::Function& kernel) const {
   return bytes;
 }
 
-u32 Program::add_site() { return environment_.sites++; }
+u32 Program::add_site(const ptx::Instruction& instruction) {
+  int position = instruction.position;
+  const events::Place *own = place_of(position), *call = own;
+  const auto verdict = file_is_users_.find(position < 0 ? -1 : module_.positions[position].file);
+  const bool is_in_library = verdict != file_is_users_.end() && !verdict->second;
+  for (; call && call == own; call = place_of(position))
+    position = module_.positions[position].inlined_at;
+  const bool passes_l1 = instruction.mnemonic.find(".cg.") != std::string::npos ||
+                         instruction.mnemonic.find(".cv.") != std::string::npos;
+  environment_.sites.push_back({call, is_in_library, passes_l1});
+  return static_cast<u32>(environment_.sites.size() - 1);
+}
+
+bool Program::passes_through(int position, std::string_view name) const {
+  for (; position >= 0; position = module_.positions[position].inlined_at) {
+    const auto file = module_.files.find(module_.positions[position].file);
+    if (file != module_.files.end() && file->second.ends_with(name)) return true;
+  }
+  return false;
+}
 
 const events::Place* Program::place_of(int position) {
   for (; position >= 0; position = module_.positions[position].inlined_at) {

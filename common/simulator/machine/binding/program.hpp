@@ -48,8 +48,10 @@ class Program {
 
   /// The innermost line in the user's files that led to a position, or null.
   const events::Place* place_of(int position);
+  /// Whether a position lies in a file whose name ends in `name`, or was inlined through one.
+  bool passes_through(int position, std::string_view name) const;
   /// A number for a memory instruction that no other in the environment has.
-  u32 add_site();
+  u32 add_site(const ptx::Instruction& instruction);
 
  private:
   struct Symbol {

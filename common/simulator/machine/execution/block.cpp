@@ -45,13 +45,15 @@ Storage* Block::add_shared(u64 window) {
   if (!buffer) return nullptr;
   auto variable = std::make_unique<SharedVariable>();
   variable->data = Pages(buffer->size);
-  if (grid_.tracks_definedness) variable->state = Pages(buffer->size);
+  // CUDA's own code sets the reserved words bit by bit.
+  const bool is_tracked = grid_.tracks_definedness && window != kReservedSharedWindow;
+  if (is_tracked) variable->state = Pages(buffer->size);
   variable->storage = {.buffer = buffer,
                        .base = buffer->address,
                        .size = buffer->size,
                        .data = variable->data.data(),
                        .state = variable->state.data(),
-                       .undefined_bytes = grid_.tracks_definedness ? buffer->size : 0};
+                       .undefined_bytes = is_tracked ? buffer->size : 0};
   shared_in_use_.push_back(&variable->storage);
   if (shared_.size() <= window) shared_.resize(window + 1);
   shared_[window] = std::move(variable);
@@ -79,10 +81,17 @@ void Block::arrive(const events::WarpAt& at, const Arrival& arrival) {
   Barrier& barrier = barriers_[arrival.barrier];
   if (barrier.votes.all == 0) {
     barrier.event.at = at;
-    barrier.expected = arrival.expected;
+    barrier.event.number = static_cast<std::uint8_t>(arrival.barrier);
+    barrier.event.expected = arrival.expected;
   } else if (arrival.must_be_uniform && at.place != barrier.event.at.place) {
     barrier.event.other_barrier = at.place;
     barrier.event.splits_a_warp |= barrier.lanes[at.warp] != 0;
+  }
+  if (arrival.waits) {
+    barrier.event.waiting_warps |= 1U << at.warp;
+  } else {
+    grid_.audience.announce(&events::Listener::on_barrier_arrival,
+                            events::BarrierArrival{at, arrival.lanes, barrier.event.number});
   }
   barrier.lanes[at.warp] |= arrival.lanes;
   barrier.votes.all += std::popcount(arrival.lanes);
@@ -99,7 +108,7 @@ bool Block::is_complete(const Barrier& barrier) const {
     running_warps += running != 0 || is_here ? 1 : 0;
   }
   return whole_warps == running_warps ||
-         (barrier.expected != 0 && whole_warps * kWarpSize >= barrier.expected);
+         (barrier.event.expected != 0 && whole_warps * kWarpSize >= barrier.event.expected);
 }
 
 bool Block::release_barriers() {
@@ -108,12 +117,14 @@ bool Block::release_barriers() {
     Barrier& barrier = barriers_[number];
     if (barrier.votes.all == 0 || !is_complete(barrier)) continue;
     barrier.event.arrived = barrier.votes.all;
-    if (barrier.expected == 0) {
+    if (barrier.event.expected == 0) {
       barrier.event.exited = static_cast<int>(grid_.launch.start.block.count()) - barrier.votes.all;
       std::size_t warp = 0;
       while (warp + 1 < warps_.size() && barrier.lanes[warp] == kAllLanes) ++warp;
       barrier.event.first_exited =
           static_cast<int>(warp) * kWarpSize + first_lane(~barrier.lanes[warp]);
+    } else {
+      barrier.event.is_partial = std::popcount(barrier.event.waiting_warps) < std::ssize(warps_);
     }
     grid_.announce(barrier.event);
     for (const auto& warp : warps_) warp->leave_barrier(number, barrier.votes);

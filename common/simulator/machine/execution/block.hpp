@@ -35,6 +35,7 @@ class Block {
 
   u64 index() const { return index_; }
   int slot() const { return slot_; }
+  const std::vector<std::unique_ptr<Warp>>& warps() const { return warps_; }
 
   /// The shared variable in `window`, or null.
   Storage* shared(u64 window) {
@@ -52,6 +53,7 @@ class Block {
     LaneMask lanes;
     LaneMask yes;
     bool must_be_uniform;  ///< `__syncthreads`: every thread has to reach this same call.
+    bool waits;
   };
   void arrive(const events::WarpAt& at, const Arrival& arrival);
 
@@ -62,7 +64,6 @@ class Block {
   };
   struct Barrier {
     events::Barrier event;
-    u32 expected = 0;
     Votes votes;
     std::array<LaneMask, 32> lanes{};
   };

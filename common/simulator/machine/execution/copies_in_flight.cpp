@@ -1,5 +1,7 @@
 #include "simulator/machine/execution/copies_in_flight.hpp"
 
+#include <algorithm>
+
 namespace warpwise::machine {
 namespace {
 
@@ -8,30 +10,60 @@ constexpr std::size_t kMostInFlight = 1 << 16;
 
 }  // namespace
 
-void CopiesInFlight::clear() { copies_.clear(); }
+void CopiesInFlight::clear() {
+  copies_.clear();
+  signals_.clear();
+  has_read_early_ = false;
+}
 
-void CopiesInFlight::add(int lane, Storage& to, u64 offset, u64 bytes) {
-  if (copies_.size() == kMostInFlight) wait_for_all(kAllLanes);
-  to.mark(offset, bytes, kInFlight);
-  copies_.push_back({&to, offset, bytes, closed_groups_[lane], lane});
+void CopiesInFlight::add(Copy copy) {
+  if (copies_.size() == kMostInFlight) {
+    commit(kAllLanes);
+    wait_for_groups(kAllLanes, 0);
+  }
+  copy.to->mark(copy.offset, copy.bytes, kInFlight);
+  copy.group = closed_groups_[copy.lane], copy.serial = serial_++;
+  copies_.push_back(copy);
 }
 
 void CopiesInFlight::commit(LaneMask lanes) {
   for (const int lane : Lanes{lanes}) ++closed_groups_[lane];
 }
 
-void CopiesInFlight::wait_for_groups(LaneMask lanes, u64 left) {
+std::vector<CopiesInFlight::Copy> CopiesInFlight::wait_for_groups(LaneMask lanes, u64 left) {
+  std::vector<Copy> landed;
   std::erase_if(copies_, [&](const Copy& copy) {
     if ((lanes & lane_bit(copy.lane)) == 0 || closed_groups_[copy.lane] - copy.group <= left)
       return false;
     copy.to->mark(copy.offset, copy.bytes, kDefined);
+    if (!copy.is_signalled && !has_read_early_) landed.push_back(copy);
     return true;
   });
+  return landed;
 }
 
-void CopiesInFlight::wait_for_all(LaneMask lanes) {
-  commit(lanes);
-  wait_for_groups(lanes, 0);
+void CopiesInFlight::attach(int lane, const void* barrier) {
+  for (Copy& copy : copies_) copy.is_signalled |= copy.lane == lane;
+  auto open = std::ranges::find_if(
+      signals_, [&](const Signal& signal) { return signal.barrier == barrier && !signal.is_due; });
+  if (open == signals_.end()) open = signals_.insert(open, {barrier});
+  open->serial_end[lane] = serial_;
+}
+
+void CopiesInFlight::end_phase(const void* barrier) {
+  for (Signal& signal : signals_) signal.is_due |= signal.barrier == barrier;
+}
+
+void CopiesInFlight::complete_phase(const void* barrier) {
+  std::erase_if(signals_, [&](const Signal& signal) {
+    if (signal.barrier != barrier || !signal.is_due) return false;
+    std::erase_if(copies_, [&](const Copy& copy) {
+      if (copy.serial >= signal.serial_end[copy.lane]) return false;
+      copy.to->mark(copy.offset, copy.bytes, kDefined);
+      return true;
+    });
+    return true;
+  });
 }
 
 }  // namespace warpwise::machine

@@ -30,6 +30,11 @@ class Grid {
   /// Returns false if it has paused.
   bool run(Patience patience);
   void finish_block();
+  /// Whether blocks have not started, and the device has no room for them.
+  bool is_crowded() const {
+    return started_blocks_ < launch.start.grid.count() &&
+           resident_.size() >= launch.resident_blocks;
+  }
 
   /// @name Blocks that run ahead of their turn have a Grid of their own
   /// @{

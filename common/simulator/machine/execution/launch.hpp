@@ -38,8 +38,8 @@ struct Environment {
   std::unique_ptr<Lookahead> lookahead;
   u64 blocks_run_ahead = 0;
   Patterns patterns;
-  u32 sites = 0;  ///< How many memory instructions have been bound. Each has its number.
-  std::map<u64, Image> images;  ///< Texture and surface objects, by handle.
+  std::vector<events::SiteSource> sites;  ///< Each memory instruction that has been bound.
+  std::map<u64, Image> images;            ///< Texture and surface objects, by handle.
   /// The name of the device variable whose stand-in on the host holds an address, or nothing.
   std::function<std::string(u64)> variable_behind = [](u64) { return std::string(); };
   /// Whether a source file is the user's own, and so worth naming in a message.
@@ -67,7 +67,6 @@ struct Launch {
   u32 multiprocessors = 1;
   u64 resident_blocks = 1;  ///< The most that run at once.
   bool last_block_first = false;
-  u64 grid_workspace = 0;  ///< The address of a cooperative launch's barrier.
   DeviceRuntime* runtime = nullptr;
   Heap* heap = nullptr;  ///< Without one, `malloc` fails.
 };

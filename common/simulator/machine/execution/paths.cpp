@@ -4,7 +4,7 @@
 // the others cannot go on without them, which is what independent thread scheduling promises.
 #include <algorithm>
 
-#include "simulator/machine/execution/warp.hpp"
+#include "simulator/machine/execution/warp_calls.hpp"
 
 namespace warpwise::machine {
 namespace {
@@ -140,16 +140,41 @@ void Warp::join_collective(LaneMask members) {
   receive(*this, path.next[-1], path.lanes, exchange);
 }
 
+LaneMask Warp::with_all_partners(LaneMask lanes) const {
+  for (LaneMask before = 0; before != lanes;) {
+    before = lanes;
+    for (const Path& path : paths_) {
+      if ((path.waits_for & running_lanes_ & ~lanes) != 0) lanes &= ~path.lanes;
+    }
+  }
+  return lanes;
+}
+
+// Lanes may wait for others that first finish a call among themselves.
+LaneMask Warp::first_to_go_on(LaneMask ready) {
+  WarpCalls calls(*this);
+  for (Path& path : paths_) {
+    if ((path.lanes & ready) == 0) continue;
+    select(path);
+    calls.add(path.next[-1], path.lanes);
+  }
+  const std::optional<events::BadWarpCall> bad = calls.first_disagreement(ready);
+  if (!bad) return ready;
+  LaneMask agreeing = ready;
+  for (const Path& path : paths_) {
+    if (calls.first_disagreement(path.lanes & ready)) agreeing &= ~path.lanes;
+  }
+  if (const LaneMask first = with_all_partners(agreeing); first != 0) return first;
+  grid_.audience.announce(&events::Listener::on_bad_warp_call, *bad);
+  return ready;
+}
+
 bool Warp::complete_collectives() {
   LaneMask ready = 0;
   for (const Path& path : paths_) ready |= path.state == Path::in_collective ? path.lanes : 0;
-  for (LaneMask before = 0; before != ready;) {
-    before = ready;
-    for (const Path& path : paths_) {
-      if ((path.waits_for & running_lanes_ & ~ready) != 0) ready &= ~path.lanes;
-    }
-  }
+  ready = with_all_partners(ready);
   if (ready == 0) return false;
+  ready = first_to_go_on(ready);
   Exchange exchange;
   for (Path& path : paths_) {
     if ((path.lanes & ready) == 0) continue;

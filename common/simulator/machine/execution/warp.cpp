@@ -61,6 +61,7 @@ Ending ending_for(events::Stop::Reason reason) {
   switch (reason) {
     case events::Stop::assertion:
       return Ending::assertion;
+    case events::Stop::grid_sync:
     case events::Stop::trap:
       return Ending::trap;
     case events::Stop::unsupported:
@@ -243,6 +244,11 @@ void Warp::give_way(const Op& op) {
   if (grid_.is_over_budget()) {
     const events::Buffer* flag = has_polled_ ? grid_.polled_on_host : nullptr;
     const bool waits_for_host = flag && flag->kind == events::BufferKind::pinned;
+    if (has_polled_ && !waits_for_host && grid_.is_crowded()) {
+      stop(op, {.reason = events::Stop::starvation,
+                .lane = first_lane(path_->lanes),
+                .limit = grid_.launch.resident_blocks});
+    }
     stop(op, {.reason = waits_for_host ? events::Stop::waits_for_host : events::Stop::budget,
               .lane = first_lane(path_->lanes),
               .limit = grid_.environment.limits.budget});

@@ -174,6 +174,9 @@ class Warp {
   Frame& frame_for(const Routine& routine, u32 depth, LaneMask lanes);
 
   bool complete_joins();
+  /// The most of `lanes`, which are in collectives, that wait for none but each other.
+  LaneMask with_all_partners(LaneMask lanes) const;
+  LaneMask first_to_go_on(LaneMask ready);
   bool complete_collectives();
   bool abandon_a_join();
   void leave_join(const Path& path);

@@ -35,7 +35,7 @@ void start_flight(Warp& warp, const Op& op, LaneMask lanes) {
     const auto [storage, base] = locate(warp, op.space, address);
     if (storage && storage->holds(address - base, bytes) &&
         storage->all_defined(address - base, bytes))
-      warp.copies_in_flight().add(lane, *storage, address - base, bytes);
+      warp.copies_in_flight().add({&op, warp.at(op).place, storage, address - base, bytes, lane});
   }
 }
 
@@ -43,12 +43,37 @@ void commit_group(Warp& warp, const Op& /*op*/, LaneMask lanes) {
   warp.copies_in_flight().commit(lanes);
 }
 
-void wait_for_groups(Warp& warp, const Op& op, LaneMask lanes) {
-  warp.copies_in_flight().wait_for_groups(lanes, op.variant);
+// Other threads may use the bytes only after they have synchronised with this moment.
+void announce_landing(Warp& warp, const Op& wait, const std::vector<CopiesInFlight::Copy>& copies) {
+  for (auto copy = copies.begin(); copy != copies.end();) {
+    const CopiesInFlight::Copy& first = *copy;
+    PerLane<u64> offsets{};
+    events::Access access{.at = warp.at(wait),
+                          .site = first.op->site,
+                          .operation = events::Operation::store,
+                          .strength = events::Strength::landed_copy,
+                          .lane_bytes = static_cast<int>(first.bytes),
+                          .element_bytes = sizeof(u32),
+                          .buffer = first.to->buffer,
+                          .offsets = {&offsets}};
+    access.at.place = first.place;
+    for (; copy != copies.end() && copy->op == first.op && copy->to == first.to &&
+           (access.lanes & lane_bit(copy->lane)) == 0;
+         ++copy) {
+      access.lanes |= lane_bit(copy->lane);
+      offsets[copy->lane] = copy->offset;
+    }
+    warp.grid().audience.announce(access, true);
+  }
 }
 
-void wait_for_all(Warp& warp, const Op& /*op*/, LaneMask lanes) {
-  warp.copies_in_flight().wait_for_all(lanes);
+void wait_for_groups(Warp& warp, const Op& op, LaneMask lanes) {
+  announce_landing(warp, op, warp.copies_in_flight().wait_for_groups(lanes, op.variant));
+}
+
+void wait_for_all(Warp& warp, const Op& op, LaneMask lanes) {
+  commit_group(warp, op, lanes);
+  wait_for_groups(warp, op, lanes);
 }
 
 // In place of the size, a predicate may say that nothing is read.
@@ -90,8 +115,6 @@ void bind_copy(Binder& binder) {
 
 }  // namespace
 
-void bind_wait_for_all_copies(Binder& binder) { binder.emit({.step = wait_for_all}); }
-
 bool bind_async_copy(Binder& binder) {
   Mnemonic& mnemonic = binder.mnemonic();
   if (mnemonic.opcode() != "cp") return false;
@@ -101,7 +124,7 @@ bool bind_async_copy(Binder& binder) {
   } else if (mnemonic.take("wait_group")) {
     binder.emit({.step = wait_for_groups, .variant = static_cast<u32>(binder.operand(0).value)});
   } else if (mnemonic.take("wait_all")) {
-    bind_wait_for_all_copies(binder);
+    binder.emit({.step = wait_for_all});
   } else {
     bind_copy(binder);
   }

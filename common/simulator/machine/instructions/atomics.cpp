@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "simulator/machine/instructions/arithmetic/arithmetic.hpp"
+#include "simulator/machine/instructions/ordering.hpp"
 #include "simulator/machine/memory/request.hpp"
 
 namespace warpwise::machine {
@@ -16,6 +17,13 @@ LaneFunction atomic_function(std::string_view name, ptx::Type type) {
   if (name == "inc") return [](M, I in) { return in.a >= in.b ? 0 : in.a + 1; };
   if (name == "dec") return [](M, I in) { return in.a == 0 || in.a > in.b ? in.b : in.a - 1; };
   return (type.is_real() ? find_real_arithmetic(name) : find_integer_arithmetic(name))->compute;
+}
+
+events::Strength strength_of(std::string_view name, bool observes) {
+  if (name == "cas") return events::Strength::compare_and_swap;
+  if (name == "min" || name == "max") return events::Strength::extremum;
+  if (!observes) return events::Strength::blind_atomic;
+  return name == "exch" ? events::Strength::exchange : events::Strength::atomic;
 }
 
 // Calls `take(lane, old)` with the value that each lane found.
@@ -91,7 +99,8 @@ bool bind_atomic(Binder& binder) {
   if (!has_result && mnemonic.opcode() != "red") return false;
   Op op{.step = update_atomically, .space = mnemonic.take_space(), .modifiers = {mnemonic.type()}};
   const ptx::Type type = op.modifiers.type;
-  bind_ordering(binder);
+  const Ordering ordering = take_ordering(mnemonic);
+  op.scope = ordering.scope;
   mnemonic.take("noftz");
   const std::initializer_list<std::string_view> names = {"add", "min", "max", "exch", "cas",
                                                          "inc", "dec", "and", "or",   "xor"};
@@ -100,16 +109,16 @@ bool bind_atomic(Binder& binder) {
   const std::string_view name = names.begin()[choice];
   op.lane = atomic_function(name, type);
   op.variant = name == "exch" ? 1 : 0;
-  op.strength = name == "cas"                    ? events::Strength::compare_and_swap
-                : name == "min" || name == "max" ? events::Strength::extremum
-                                                 : events::Strength::atomic;
   const std::size_t address = has_result ? 1 : 0;
   if (has_result && !binder.is_never_read(binder.operand(0)))
     op.out[0] = binder.destination(binder.operand(0));
   op.in[0] = binder.address(binder.operand(address), op);
   op.in[1] = binder.source(binder.operand(address + 1), type);
   if (name == "cas") op.in[2] = binder.source(binder.operand(address + 2), type);
+  op.strength = strength_of(name, op.out[0].slot != kSink.slot || ordering.acquires);
+  bind_release(binder, ordering);
   binder.emit(op);
+  bind_acquire(binder, ordering);
   return true;
 }
 

@@ -2,7 +2,8 @@
 #include <algorithm>
 
 #include "simulator/machine/binding/binder.hpp"
-#include "simulator/machine/execution/warp.hpp"
+#include "simulator/machine/binding/program.hpp"
+#include "simulator/machine/execution/warp_calls.hpp"
 #include "simulator/machine/instructions/arithmetic/arithmetic.hpp"
 #include "simulator/machine/numbers/number_trace.hpp"
 
@@ -36,18 +37,38 @@ enum BarrierResult : u32 {
   kMayDiverge = 8
 };
 
+void announce_bad_call(Warp& warp, const events::BadWarpCall& call) {
+  warp.grid().audience.announce(&events::Listener::on_bad_warp_call, call);
+}
+
+// The segment of a shuffle is given as 32 minus its width. PTX allows any, and CUDA C++ does not.
+bool has_odd_width(const Warp& warp, const Op& op, int lane) {
+  return op.variant <= kShuffleIndex &&
+         !std::has_single_bit(kWarpSize - (warp.get(op.in[3], lane) >> 8 & 31)) &&
+         warp.frame().routine->program->passes_through(op.instruction->position,
+                                                       "sm_30_intrinsics.hpp");
+}
+
 void meet_in_warp(Warp& warp, const Op& op, LaneMask lanes) {
-  LaneMask members = 0, left_out = 0;
+  using events::BadWarpCall;
+  LaneMask members = 0, in_all_masks = kAllLanes, left_out = 0;
   for (const int lane : Lanes{lanes}) {
     const auto mask = static_cast<LaneMask>(warp.get(op.in[0], lane));
     members |= mask;
+    in_all_masks &= mask;
     left_out |= ~mask & lane_bit(lane);
   }
   if (left_out != 0) {
     const int lane = first_lane(left_out);
-    warp.grid().audience.announce(&events::Listener::on_lane_outside_mask, warp.at(op), lane,
-                                  static_cast<LaneMask>(warp.get(op.in[0], lane)));
+    announce_bad_call(warp, {BadWarpCall::caller_left_out, warp.at(op), lane,
+                             static_cast<LaneMask>(warp.get(op.in[0], lane))});
+  } else if (in_all_masks != members) {
+    WarpCalls calls(warp);
+    calls.add(op, lanes);
+    if (const auto bad = calls.first_disagreement(lanes)) announce_bad_call(warp, *bad);
   }
+  if (has_odd_width(warp, op, first_lane(lanes)))
+    announce_bad_call(warp, {BadWarpCall::odd_width, warp.at(op), first_lane(lanes)});
   warp.join_collective(members);
 }
 
@@ -63,13 +84,22 @@ void meet_in_warp(Warp& warp, const Op& op, LaneMask lanes) {
   return source <= bound ? source : -1;
 }
 
+// A lane that is missing from its own mask has been reported already.
+bool takes_part(const Warp& warp, const Op& op, const Exchange& exchange, int lane, int source) {
+  const auto names_source = [&](int caller) {
+    return (warp.get(op.in[0], caller) & lane_bit(source)) != 0;
+  };
+  return (exchange.present & lane_bit(source)) != 0 &&
+         (names_source(lane) || !names_source(source));
+}
+
 void receive_shuffle(Warp& warp, const Op& op, LaneMask lanes, const Exchange& exchange) {
   Taint undefined{0, exchange.taint.origin};
   for (const int lane : Lanes{lanes}) {
     const int source =
         shuffle_source(op.variant, lane, warp.get(op.in[2], lane), warp.get(op.in[3], lane));
     const int from = source < 0 ? lane : source;
-    if ((exchange.present & lane_bit(from)) == 0 && warp.grid().tracks_definedness) {
+    if (!takes_part(warp, op, exchange, lane, from) && warp.grid().tracks_definedness) {
       undefined.lanes |= lane_bit(lane);
       undefined.origin = warp.grid().remember({events::Origin::absent_lane, warp.at(op).place});
     }
@@ -167,9 +197,10 @@ void meet_in_block(Warp& warp, const Op& op, LaneMask lanes) {
   const auto expected = static_cast<u32>(warp.get(op.in[1], leader));
   warp.require_defined(op, op.in[2], lanes, events::UndefinedUse::branch);
   const LaneMask yes = op.in[2].slot == 0 ? 0 : warp.true_lanes(op.in[2]);
-  warp.block().arrive(warp.at(op),
-                      {number, expected, lanes, yes, expected == 0 && op.variant < kMayDiverge});
-  if (op.variant % kMayDiverge != kDoNotWait) warp.wait_at_barrier(number);
+  const bool waits = op.variant % kMayDiverge != kDoNotWait;
+  warp.block().arrive(warp.at(op), {number, expected, lanes, yes,
+                                    expected == 0 && op.variant < kMayDiverge, waits});
+  if (waits) warp.wait_at_barrier(number);
 }
 
 void bind_barrier(Binder& binder) {

@@ -1,4 +1,6 @@
 // Branches, calls, returns and the ways a thread ends.
+#include <algorithm>
+
 #include "simulator/machine/binding/binder.hpp"
 #include "simulator/machine/binding/program.hpp"
 #include "simulator/machine/execution/warp.hpp"
@@ -60,8 +62,27 @@ void return_from_function(Warp& warp, const Op& /*op*/, LaneMask lanes) {
 
 void exit_thread(Warp& warp, const Op& /*op*/, LaneMask /*lanes*/) { warp.exit(); }
 
+bool looks_for_grid_barrier(const Routine& routine) {
+  const auto names_it = [](const ptx::Instruction& instruction) {
+    return instruction.operands.size() == 2 && instruction.operands[1].text == "%envreg2";
+  };
+  return routine.function->name.find("grid_group") != std::string::npos ||
+         std::ranges::any_of(routine.function->instructions, names_it);
+}
+
+// `grid.sync()` traps if the launch has given it no barrier.
+bool is_grid_sync(const Warp& warp, const Op& trap) {
+  const Launch& launch = warp.grid().launch;
+  const Routine& routine = *warp.frame().routine;
+  const int position = trap.instruction->position;
+  return launch.start.grid_workspace == 0 &&
+         (looks_for_grid_barrier(routine) || looks_for_grid_barrier(*launch.kernel)) &&
+         (position < 0 || routine.program->passes_through(position, "cooperative_groups.h"));
+}
+
 void trap(Warp& warp, const Op& op, LaneMask lanes) {
-  warp.stop(op, {.reason = events::Stop::trap, .lane = first_lane(lanes)});
+  warp.stop(op, {.reason = is_grid_sync(warp, op) ? events::Stop::grid_sync : events::Stop::trap,
+                 .lane = first_lane(lanes)});
 }
 
 void sleep(Warp& warp, const Op& op, LaneMask /*lanes*/) { warp.poll(op, 1); }

@@ -1,8 +1,9 @@
-// ld, st and fences.
+// ld and st.
 #include <algorithm>
 #include <cstring>
 
 #include "simulator/machine/instructions/arithmetic/arithmetic.hpp"
+#include "simulator/machine/instructions/ordering.hpp"
 #include "simulator/machine/memory/addresses.hpp"
 #include "simulator/machine/memory/request.hpp"
 
@@ -43,6 +44,7 @@ template <class T>
   const int lane = first_lane(undefined);
   const std::uint8_t state = storage.state[hit.position(lane) + shift];
   if (state == kHoldsUndefined) return {undefined, storage.origin};
+  if (state == kInFlight) warp.copies_in_flight().note_early_read();
   const auto source = state == kInFlight ? events::Origin::copy_in_flight : events::Origin::memory;
   return {undefined,
           warp.grid().remember({source, warp.at(op).place, storage.buffer,
@@ -269,7 +271,7 @@ void emit_access(Binder& binder, Op op, bool is_store) {
   binder.emit(op);
 }
 
-void bind_load_or_store(Binder& binder, bool is_store) {
+void bind_load_or_store(Binder& binder, bool is_store, const Ordering& ordering) {
   Mnemonic& mnemonic = binder.mnemonic();
   const bool is_b128 = mnemonic.take_b128();
   Op op{.count = static_cast<std::uint8_t>(is_b128 ? 2 : mnemonic.take_vector_width()),
@@ -281,7 +283,7 @@ void bind_load_or_store(Binder& binder, bool is_store) {
   if (mnemonic.take("volatile") || (passes_l1 && binder.is_hinted_signal())) {
     op.strength = events::Strength::volatile_access;
   }
-  if (bind_ordering(binder)) op.strength = events::Strength::atomic;
+  if (ordering.is_strong) op.strength = events::Strength::atomic, op.scope = ordering.scope;
   op.in[0] = binder.address(binder.operand(is_store ? 0 : 1), op);
   const ptx::Operand& value = binder.operand(is_store ? 1 : 0);
   if (is_b128) {
@@ -306,9 +308,12 @@ Step step_of_access(const Op& op, bool is_store) { return access_step(op, is_sto
 bool bind_memory(Binder& binder) {
   const std::string_view opcode = binder.mnemonic().opcode();
   if (opcode == "ld" || opcode == "ldu" || opcode == "st") {
-    bind_load_or_store(binder, opcode == "st");
+    const Ordering ordering = take_ordering(binder.mnemonic());
+    bind_release(binder, ordering);
+    bind_load_or_store(binder, opcode == "st", ordering);
+    bind_acquire(binder, ordering);
   } else if (opcode == "fence" || opcode == "membar") {
-    bind_ordering(binder);
+    bind_fence(binder);
   } else {
     return false;
   }

@@ -2,6 +2,7 @@
 // acquires, so the race check sees them as it sees a flag and a fence.
 #include <cstring>
 
+#include "simulator/machine/instructions/ordering.hpp"
 #include "simulator/machine/memory/request.hpp"
 
 namespace warpwise::machine {
@@ -50,6 +51,16 @@ u64 after_completion(const Modifiers& modifiers, const Inputs& in) {
 // Op::variant: what the result is. `in[1]` holds the token or the parity of a test.
 enum BarrierAnswer : u32 { kToken, kTokenIsOld, kParityIsOld };
 
+void attach_copies(Warp& warp, const Op& op, LaneMask lanes) {
+  for (const int lane : Lanes{lanes}) {
+    const u64 sum = warp.get(op.in[0], lane) + op.offset;
+    const u64 address = op.in[0].wide ? sum : static_cast<u32>(sum);
+    const auto [storage, base] = locate(warp, op.space, address);
+    if (storage && storage->holds(address - base, sizeof(u64)))
+      warp.copies_in_flight().attach(lane, storage->data + (address - base));
+  }
+}
+
 // Without `op.lane`, only reads.
 void access_barrier(Warp& warp, const Op& op, LaneMask lanes) {
   const bool initialises = op.lane == after_init;
@@ -59,6 +70,8 @@ void access_barrier(Warp& warp, const Op& op, LaneMask lanes) {
   for (Request request(warp, op, lanes, operation); request.next();) {
     Storage& storage = *request.storage;
     if (!storage.buffer->is_private()) warp.grid().require_turn();
+    LaneMask ends_phase = 0;
+    const void* completed = nullptr;
     for (const int lane : Lanes{request.lanes}) {
       const u64 position = request.position(lane), operand = warp.get(op.in[1], lane);
       if (!initialises && !storage.any_defined(position, sizeof(u64))) {
@@ -72,12 +85,22 @@ void access_barrier(Warp& warp, const Op& op, LaneMask lanes) {
         const u64 value = op.lane(op.modifiers, {old, operand, warp.get(op.in[2], lane)});
         std::memcpy(storage.data + position, &value, sizeof value);
         storage.mark(position, sizeof value, kDefined);
+        if (!initialises && barrier_in(value).phase != barrier_in(old).phase) {
+          ends_phase |= lane_bit(lane);
+          for (const auto& any : warp.block().warps())
+            any->copies_in_flight().end_phase(storage.data + position);
+        }
       }
       const u64 awaited = op.variant == kTokenIsOld ? barrier_in(operand).phase : operand & 1;
-      warp.set(op.out[0], lane, op.variant == kToken ? old : barrier_in(old).phase != awaited);
+      const bool is_over = op.variant != kToken && barrier_in(old).phase != awaited;
+      warp.set(op.out[0], lane, op.variant == kToken ? old : is_over);
+      if (!is_over || completed == storage.data + position) continue;
+      completed = storage.data + position;
+      for (const auto& any : warp.block().warps())
+        any->copies_in_flight().complete_phase(completed);
     }
     warp.written(op.out[0], request.lanes);
-    request.announce(op.lane ? request.lanes : 0);
+    request.announce(initialises ? request.lanes : ends_phase);
   }
 }
 
@@ -85,14 +108,6 @@ void read_pending_count(Warp& warp, const Op& op, LaneMask lanes) {
   for (const int lane : Lanes{lanes})
     warp.set(op.out[0], lane, barrier_in(warp.get(op.in[0], lane)).pending);
   warp.written(op.out[0], lanes);
-}
-
-// Takes the semantics and the scope. An arrival releases unless it says otherwise.
-void bind_barrier_ordering(Binder& binder, bool arrives) {
-  Mnemonic& mnemonic = binder.mnemonic();
-  mnemonic.take_one_of({"cta", "cluster"});
-  const bool is_relaxed = mnemonic.take_one_of({"relaxed", "release", "acquire"}) == 0;
-  if (arrives && !is_relaxed) bind_release(binder);
 }
 
 }  // namespace
@@ -104,16 +119,18 @@ bool bind_mbarrier(Binder& binder) {
   Op op{.step = access_barrier,
         .lane = after_arrival,
         .space = mnemonic.take_space(),
-        .strength = events::Strength::atomic,
+        .strength = events::Strength::mbarrier,
         .modifiers = {kU64}};
   const auto number = [&](std::size_t index) { return binder.source(binder.operand(index), kU32); };
   const bool arrives = mnemonic.take("arrive"), drops = mnemonic.take("arrive_drop");
-  bind_barrier_ordering(binder, arrives || drops);
+  // An arrival releases and a test acquires, unless it says `.relaxed`.
+  Ordering ordering = take_ordering(mnemonic);
+  const bool is_relaxed = ordering.is_strong && !ordering.releases && !ordering.acquires;
+  ordering = {.releases = !is_relaxed && (arrives || drops), .scope = events::Scope::block};
   std::size_t address = 0;
   if (follows_copies) {
-    // They count as done from here on. Without .noinc, the barrier first expects one more arrival.
+    // The copies arrive at once. Without .noinc, the barrier first expects one more arrival.
     mnemonic.require_one_of({"async"});
-    bind_wait_for_all_copies(binder);
     op.in[1] = binder.constant(mnemonic.take("noinc") ? 1 : 0);
   } else if (arrives || drops) {
     mnemonic.take("noComplete");
@@ -123,6 +140,7 @@ bool bind_mbarrier(Binder& binder) {
     if (binder.operand_count() > 2) op.in[mnemonic.take("expect_tx") ? 2 : 1] = number(2);
   } else if (mnemonic.take_one_of({"test_wait", "try_wait"}) >= 0) {
     op.lane = nullptr;
+    ordering.acquires = !is_relaxed;
     op.variant = mnemonic.take("parity") ? kParityIsOld : kTokenIsOld;
     op.out[0] = binder.destination(binder.operand(address++));
     op.in[1] = binder.source(binder.operand(2), op.variant == kTokenIsOld ? kU64 : kU32);
@@ -143,7 +161,14 @@ bool bind_mbarrier(Binder& binder) {
     op.in[2] = number(1);
   }
   op.in[0] = binder.address(binder.operand(address), op);
+  if (follows_copies) {
+    Op attach = op;
+    attach.step = attach_copies;
+    binder.emit(attach);
+  }
+  bind_release(binder, ordering);
   binder.emit(op);
+  bind_acquire(binder, ordering);
   return true;
 }
 

@@ -65,7 +65,10 @@ void bind_cvta(Binder& binder) {
 }
 
 void bind_isspacep(Binder& binder) {
-  const ptx::Space space = binder.mnemonic().take_space();
+  Mnemonic& mnemonic = binder.mnemonic();
+  // Each block is a cluster of its own.
+  const ptx::Space space =
+      mnemonic.take("shared::cluster") ? ptx::Space::shared : mnemonic.take_space();
   if (space == ptx::Space::constant || space == ptx::Space::parameter) throw Unsupported();
   Op op{.step = compute_by_lane, .out_type = kPredicate};
   op.lane = [](const Modifiers& /*modifiers*/, const Inputs& in) -> u64 {

@@ -3,6 +3,7 @@
 
 #include "simulator/machine/binding/binder.hpp"
 #include "simulator/machine/execution/warp.hpp"
+#include "simulator/machine/memory/addresses.hpp"
 
 namespace warpwise::machine {
 namespace {
@@ -54,9 +55,10 @@ constexpr SpecialRegister kSpecialRegisters[] = {
     {"%clock", read_clock},
     {"%clock64", read_clock},
     {"%globaltimer", read_clock},
+    {"%reserved_smem_offset_1", READ(kSharedWindows.base(kReservedSharedWindow))},
     // Cooperative groups find the grid's barrier here.
-    {"%envreg1", READ(launch_of(warp).grid_workspace >> 32)},
-    {"%envreg2", READ(launch_of(warp).grid_workspace & 0xffffffff)},
+    {"%envreg1", READ(launch_of(warp).start.grid_workspace >> 32)},
+    {"%envreg2", READ(launch_of(warp).start.grid_workspace & 0xffffffff)},
 };
 
 #undef READ

@@ -31,6 +31,8 @@ struct Windows {
 
 inline constexpr Windows kSharedWindows{19};
 inline constexpr std::uint64_t kDynamicSharedWindow = 1;
+/// What CUDA keeps for itself in each block. Cooperative groups of several warps meet there.
+inline constexpr std::uint64_t kReservedSharedWindow = 2, kReservedSharedBytes = 1024;
 /// Shared addresses have 32 bits.
 inline constexpr std::uint64_t kMostSharedWindows = 1ULL << (32 - kSharedWindows.shift);
 

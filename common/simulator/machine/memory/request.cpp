@@ -38,13 +38,6 @@ bool is_reachable(const Warp& warp, const Allocation& allocation) {
          allocation.buffer.is_host_visible();
 }
 
-void fence(Warp& warp, const Op& op, LaneMask lanes) {
-  warp.grid().audience.announce(&events::Listener::on_fence, warp.at(op), lanes);
-  // From here on, even an access to shared memory can order the accesses of two blocks.
-  warp.grid().stays_in_turn = true;
-  warp.grid().has_fenced = true;
-}
-
 // Without a fence before it, an atomic is more likely a counter than a signal.
 void talk_to_host(Grid& grid, const events::Buffer& flag, events::Operation operation, bool polls) {
   if (polls) grid.polled_on_host = &flag;
@@ -174,7 +167,9 @@ void Request::refuse(int lane) {
 
 void Request::announce(LaneMask changed) {
   if (op_.strength != events::Strength::plain) {
-    if (changed == 0 && op_.has_result())
+    const bool arrives =
+        op_.strength == events::Strength::mbarrier && operation_ != events::Operation::load;
+    if (changed == 0 && op_.has_result() && !arrives)
       warp_.poll(op_, storage->base + offsets[first_lane(lanes)]);
     if (storage->buffer->is_host_visible())
       talk_to_host(warp_.grid(), *storage->buffer, operation_, changed == 0 && op_.has_result());
@@ -192,6 +187,7 @@ void Request::announce(LaneMask changed) {
                               .site = op_.site,
                               .operation = operation_,
                               .strength = op_.strength,
+                              .scope = op_.scope,
                               .continues = std::exchange(continues_, true),
                               .lane_bytes = static_cast<int>(bytes_),
                               .element_bytes = op_.modifiers.type.bytes(),
@@ -202,18 +198,6 @@ void Request::announce(LaneMask changed) {
   if (!is_deferred) return grid.audience.announce(access, is_repeat);
   if (!is_repeat) grid.audience.count(access);
   if (is_heard) grid.journal->add(access, *storage);
-}
-
-void bind_release(Binder& binder) { binder.emit({.step = fence}); }
-
-bool bind_ordering(Binder& binder) {
-  Mnemonic& mnemonic = binder.mnemonic();
-  mnemonic.take_one_of({"cta", "cluster", "gpu", "sys", "gl"});
-  mnemonic.take("weak");
-  const bool is_fence = mnemonic.opcode() == "fence" || mnemonic.opcode() == "membar";
-  const bool releases = mnemonic.take_one_of({"release", "acq_rel", "sc"}) >= 0;
-  if (is_fence || releases) bind_release(binder);
-  return mnemonic.take_one_of({"relaxed", "acquire"}) >= 0 || releases;
 }
 
 }  // namespace warpwise::machine

@@ -55,12 +55,4 @@ Located locate(Warp& warp, ptx::Space space, u64 address);
 /// What runs `op` as a load or a store of its type.
 Step step_of_access(const Op& op, bool is_store);
 
-/// Takes `.relaxed`, `.acquire`, a scope and the like. Emits the fence that a release implies.
-/// @return whether the access is more than a plain one.
-bool bind_ordering(Binder& binder);
-/// Emits that fence alone.
-void bind_release(Binder& binder);
-/// Emits `cp.async.wait_all`.
-void bind_wait_for_all_copies(Binder& binder);
-
 }  // namespace warpwise::machine
