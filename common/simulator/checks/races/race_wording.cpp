@@ -21,17 +21,22 @@ const char* fence_for(const Race& race) {
   return race.spans_blocks() ? "__threadfence()" : "__threadfence_block()";
 }
 
+bool are_in_order(const events::Place* first, const events::Place* second,
+                  const events::Place* third) {
+  const report::Location a = wording::location_of(first), b = wording::location_of(second),
+                         c = wording::location_of(third);
+  return a.file == b.file && b.file == c.file && a.line < b.line && b.line < c.line;
+}
+
 // A barrier stands between the write and the read, so it is the next write that meets the read.
 bool is_written_again(const Race& race) {
   if (race.earlier.writes == race.later.writes || race.spans_blocks() || !race.barrier)
     return false;
-  const auto line_of = [&](bool writes) {
-    return wording::location_of((race.later.writes == writes ? race.later : race.earlier).place);
-  };
-  const report::Location write = line_of(true), read = line_of(false),
-                         barrier = wording::location_of(race.barrier);
-  return write.file == barrier.file && read.file == barrier.file && write.line < barrier.line &&
-         barrier.line < read.line;
+  const Race::Side& write = race.later.writes ? race.later : race.earlier;
+  const Race::Side& read = race.later.writes ? race.earlier : race.later;
+  return are_in_order(write.place, race.barrier, read.place) ||
+         are_in_order(write.call ? write.call : write.place, race.barrier,
+                      read.call ? read.call : read.place);
 }
 
 std::string second_barrier_advice(const Race& race) {
