@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "simulator/checks/argument_ranges.hpp"
 #include "simulator/checks/checks.hpp"
 #include "simulator/wording/wording.hpp"
 
@@ -58,11 +59,28 @@ class RestrictCheck : public events::Listener {
   void on_kernel_end(std::uint64_t /*warp_instructions*/) override { watched_.clear(); }
 
   void on_access(const events::Access& access) override {
-    const bool writes = access.operation != events::Operation::load;
-    const auto uses = watched_.find(access.buffer);
-    if (uses == watched_.end()) return;
+    const auto watched = watched_.find(access.buffer);
+    if (watched == watched_.end()) return;
     const events::AddressOrigin origin = origins_->of(access.site);
-    if (!writes && !origin.is_read_only) return;
+    if (access.operation == events::Operation::load && !origin.is_read_only) return;
+    Watched& buffer = watched->second;
+    if (buffer.ranges.have_met()) return enter_lanes(access, buffer.words);
+    buffer.ranges.add(access, origin.argument == 0 ? kUnknownPointer : origin.pointer_offset);
+    if (buffer.ranges.have_met())
+      buffer.ranges.replay([&](const events::Access& kept) { enter_lanes(kept, buffer.words); });
+  }
+
+ private:
+  static constexpr std::uint64_t kUnknownPointer = ~std::uint64_t{0};
+
+  struct Watched {
+    ArgumentRanges ranges;
+    WordUses words;
+  };
+
+  void enter_lanes(const events::Access& access, WordUses& uses) {
+    const bool writes = access.operation != events::Operation::load;
+    const events::AddressOrigin origin = origins_->of(access.site);
     if (places_.size() <= access.site) places_.resize(access.site + 1);
     places_[access.site] = access.at.place;
     const std::uint64_t words = std::max(access.lane_bytes / 4, 1);
@@ -72,7 +90,7 @@ class RestrictCheck : public events::Listener {
       const std::uint64_t offset = access.offsets[lane];
       const std::uint32_t bytes = ((1U << std::min(access.lane_bytes, 4)) - 1) << offset % 4;
       for (std::uint64_t i = 0; i < words; ++i) {
-        WordUses::Word& word = uses->second.at(offset / 4 + i);
+        WordUses::Word& word = uses.at(offset / 4 + i);
         const auto compare_with = [&](WordUse other) {
           if ((other.bytes & bytes) != 0 && other.site != reported)
             report(access, lane, reported = other.site);
@@ -91,7 +109,6 @@ class RestrictCheck : public events::Listener {
     }
   }
 
- private:
   void report(const events::Access& access, int lane, std::uint32_t earlier) {
     const bool writes = access.operation != events::Operation::load;
     const std::uint32_t load = writes ? earlier : access.site,
@@ -147,7 +164,7 @@ class RestrictCheck : public events::Listener {
 
   FindingLog& log_;
   const events::AddressOrigins* origins_ = nullptr;
-  std::unordered_map<const events::Buffer*, WordUses> watched_;
+  std::unordered_map<const events::Buffer*, Watched> watched_;
   std::vector<const events::Place*> places_;  // By site.
 };
 
