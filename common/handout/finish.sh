@@ -6,22 +6,13 @@ set -euo pipefail
 
 # shellcheck source=common/handout/manifest.sh
 source "$(dirname "${BASH_SOURCE[0]}")/manifest.sh"
+# shellcheck source=common/handout/placing.sh
+source "$(dirname "${BASH_SOURCE[0]}")/placing.sh"
 
 copy=$1
 update=$copy/.course/update
-kept=.course/kept/update-$(date +%Y%m%d-%H%M%S)-$$
 declare -A before=() after=() now=()
 incoming=()
-
-# keep PATH: moves the student's version out of the way.
-keep() {
-  mkdir -p "$(dirname "$copy/$kept/$1")"
-  mv -T "$copy/$1" "$copy/$kept/$1"
-  echo "You had changed $1. Your version is kept as $kept/$1"
-}
-
-is_there() { [[ -e $copy/$1 || -L $copy/$1 ]]; }
-is_exercise() { [[ $1 =~ ^lessons/$folder_pattern/exercise\.cu$ ]]; }
 
 # An editor's CRLF is no change of the student's.
 is_untouched() {
@@ -36,10 +27,12 @@ plan() {
     [[ ${before[$1]:-} != "${after[$1]}" ]] || return 0
     if ! is_untouched "$1"; then
       if is_exercise "$1"; then
-        echo "Your $1 stays as it is. Its starter has changed: see tests/${1%/*}/starter.cu"
+        say_answer_stays "$1"
         return
       fi
       keep "$1"
+    elif is_exercise "$1"; then
+      say_starter_replaced "$1"
     fi
   fi
   incoming+=("$1")
@@ -52,30 +45,20 @@ retire() {
   (cd "$copy" && rmdir -p "$(dirname "$1")" 2>/dev/null) || true
 }
 
-# Each file is replaced in one step. One mv serves a whole folder.
 move_in() {
-  local file folder group parts=$copy/.course/draft
-  local -A files_of=()
+  local parts=$copy/.course/draft
   rm -rf "$parts"
   printf '%s\n' "${incoming[@]}" .handout | copy_files "$update" "$parts"
-  for file in "${incoming[@]}"; do
-    folder=./$file
-    files_of[${folder%/*}]+=$file$'\n'
-  done
-  for folder in "${!files_of[@]}"; do
-    mapfile -t group <<<"${files_of[$folder]%$'\n'}"
-    [[ -d $copy/$folder ]] || mkdir -p "$copy/$folder"
-    mv -f -t "$copy/$folder" "${group[@]/#/$parts/}"
-  done
+  move_files "$parts" "${incoming[@]}"
   mv -f "$parts/.handout" "$copy/.handout"
   mv -T "$update" "$parts/done"
   rm -rf "$parts"
 }
 
-# init.sh holds this lock already, and passes it on as descriptor 8.
-[[ /dev/fd/8 -ef $copy/.course/update.lock ]] || exec 8>>"$copy/.course/update.lock"
-flock 8
+lock_update
 [[ -d $update ]] || exit 0
+# The launcher of every release calls this script, so a clone's update comes here too.
+if [[ -f $update/commits ]]; then exec bash "$update/common/update/finish_clone.sh" "$copy"; fi
 
 read_shipped before "$copy"
 read_shipped after "$update"

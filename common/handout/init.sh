@@ -13,6 +13,8 @@ source "$root/common/handout/contents.sh"
 source "$root/common/handout/fetch.sh"
 # shellcheck source=common/handout/manifest.sh
 source "$root/common/handout/manifest.sh"
+# shellcheck source=common/handout/placing.sh
+source "$root/common/handout/placing.sh"
 # shellcheck source=common/handout/selection.sh
 source "$root/common/handout/selection.sh"
 
@@ -69,7 +71,7 @@ choose_copy() {
   if [[ ! $copy && $update ]]; then
     copy=$(enclosing_copy) || true
     [[ $copy || ! -e $root/.handout || -e $root/.installed ]] || copy=$root
-    [[ $copy ]] || refuse "this is not a copy that init made. Name one: ./course init DIR --update"$'\n'"A clone is updated with git pull."
+    [[ $copy ]] || refuse "this is not a copy that init made. Name one: ./course init DIR --update"$'\n'"A clone is updated with ./course update."
   fi
   [[ $copy ]] || refuse "init needs a folder: ./course init DIR"
   copy=$(readlink -m -- "$copy")
@@ -204,8 +206,9 @@ prepare_update() {
     write_readme "$tree"
   fi
   unlink_absent_pages "$tree"
-  print_manifest "$tree" "$solutions" "$has_private" "$extent" >"$tree/.handout"
+  print_manifest "$tree" "$solutions" "$has_private" "$extent" "$(release_time "$root")" >"$tree/.handout"
   print_carried_lessons "$tree" >>"$tree/.handout"
+  manifest_values "$tree" file | cut -c 66- | require_writable_folders
   mv -T "$tree" "$copy/.course/update"
 }
 
@@ -227,10 +230,10 @@ main() {
   if [[ $private ]]; then require_private_folder "$root" "$private"; fi
   (decide_contents) # Wrong usage leaves nothing behind.
 
-  if ! mkdir -p "$copy/.course" || ! exec 8>>"$copy/.course/update.lock"; then
+  if ! mkdir -p "$copy/.course" || ! : >>"$copy/.course/update.lock"; then
     give_up "cannot write to $copy."
   fi
-  flock 8
+  lock_update
   finish
   decide_contents
   prepare_update

@@ -5,6 +5,7 @@
 #   solutions yes|no
 #   private yes|no          whether it holds anything from a private folder
 #   selection all|some      whether lessons that appear later belong in it
+#   release SECONDS         the time of the commit that it was made from, if that is known
 #   lesson NAME             for each lesson
 #   file SHA256 PATH        for each file, as it was shipped
 
@@ -39,9 +40,19 @@ read_shipped() {
   done < <(manifest_values "$2" file)
 }
 
-# print_manifest TREE SOLUTIONS PRIVATE SELECTION
+# release_time COURSE: prints nothing if it is not known.
+release_time() {
+  if [[ -e $1/.handout ]]; then
+    manifest_values "$1" release | grep -m 1 -xE '[1-9][0-9]{0,15}' || true
+  elif [[ -e $1/.git ]]; then
+    git -C "$1" log --max-count=1 --no-show-signature --format=%ct 2>/dev/null || true
+  fi
+}
+
+# print_manifest TREE SOLUTIONS PRIVATE SELECTION RELEASE_TIME
 print_manifest() {
-  printf 'warpwise-handout %s\nsolutions %s\nprivate %s\nselection %s\n' "$manifest_version" "${@:2}"
+  printf 'warpwise-handout %s\nsolutions %s\nprivate %s\nselection %s\n' "$manifest_version" "${@:2:3}"
+  [[ ! $5 ]] || echo "release $5"
   lessons_in "$1" | sed 's/^/lesson /'
   (cd "$1" && find . -type f ! -name .handout -printf '%P\0' | LC_ALL=C sort -z |
     xargs -0 sha256sum --zero --) | tr '\0' '\n' | sed 's/^\([^ ]*\)  /file \1 /'

@@ -63,7 +63,7 @@ new_release() {
   home=$(mktemp -d "$scratch/XXXXXX")
   # shellcheck disable=SC2034 # The tests use them.
   release="$home/the course" copy="$home/mon cours été" private="$home/privé"
-  files_in "$source_root" course README.md common/{handout,launcher} docs/{glossary,teaching}.md \
+  files_in "$source_root" course README.md common/{handout,launcher,update} docs/{glossary,teaching}.md \
     {lessons,solutions,tests/lessons}/0[234]_* | copy_files "$source_root" "$release"
   cd "$home"
 }

@@ -8,7 +8,7 @@ function(add_release_test name script)
                        "REAL_CMAKE=${CMAKE_COMMAND};BUILD=${PROJECT_BINARY_DIR}")
 endfunction()
 
-foreach(name IN ITEMS progress private grading built_handout)
+foreach(name IN ITEMS progress private grading built_handout clone)
   add_release_test(${name} ${name})
 endforeach()
 add_release_test(handout handout folder interrupted)
@@ -17,6 +17,6 @@ add_release_test(handout_other_routes handout
 
 set_tests_properties(release_progress release_private release_grading PROPERTIES
                      FIXTURES_REQUIRED runner)
-set_tests_properties(release_private release_grading release_built_handout
+set_tests_properties(release_private release_grading release_built_handout release_clone
                      release_handout_other_routes PROPERTIES LABELS full)
 set_tests_properties(release_built_handout PROPERTIES COST 1000)  # It builds two releases.

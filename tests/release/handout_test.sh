@@ -92,7 +92,8 @@ for route in "$@"; do
   rm -rf "$copy"
   cp -R student "$copy"
   "route_$route"
-  diff -r -x .course fresh "$copy" || fail "the copy should be a new hand-out with the student's files"
+  # An installation does not know the time of its release.
+  diff -r -x .course -I '^release [0-9]*$' fresh "$copy" || fail "the copy should be a new hand-out with the student's files"
   same "$fixtures/progress.json" "$copy/.course/progress.json"
   holds "$copy/.course/kept" "// My change."
   lacks "$copy/.course/update"

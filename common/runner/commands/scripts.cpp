@@ -31,7 +31,12 @@ struct Init : Script {
   Init() : Script("common/handout/init.sh") {}
 };
 
+struct Update : Script {
+  Update() : Script("common/update/update.sh") {}
+};
+
 const Registration<Doctor> kDoctor(90, "doctor", "Examine toolchain, driver and GPU");
+const Registration<Update> kUpdate(95, "update", "Take a newer release; your answers stay");
 const Registration<Init> kInit(110, "init", "Make a working copy for students, or update one");
 
 }  // namespace
