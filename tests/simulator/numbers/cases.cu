@@ -37,6 +37,7 @@ void with(T x, T y, Body body, int threads = 1) {
   cudaFree(data);
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a type.
 #define CASE(T) [] __device__(T x, T y, T* out)
 
 __device__ __noinline__ float doubled(float x) { return x + x; }
@@ -240,12 +241,12 @@ __global__ void divide(float* data) {
   data[0] /= data[1];
 }
 
-__global__ void subtract_from_itself(float* data) { data[1] = data[0] - data[0]; }
+__global__ void multiply_by_zero(float* data) { data[1] = data[0] * 0; }
 
 void consequences() {
   float* data = start_case(2.F, 0.F);
   divide<<<1, 1>>>(data);
-  subtract_from_itself<<<1, 1>>>(data);
+  multiply_by_zero<<<1, 1>>>(data);
   cudaFree(data);
 
   // finds: out-of-bounds
