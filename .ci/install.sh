@@ -7,7 +7,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/../common/launcher/parts.sh"
 # shellcheck source=common/launcher/needs.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../common/launcher/needs.sh"
 
-read -r -d '' -a packages < <(from_table apt-get group course grader site cublas) || true
+read -r -d '' -a packages < <(from_table apt-get group course grader roster site cublas) || true
 packages+=(patch git curl bzip2 ca-certificates shellcheck bubblewrap jq chromium)
 for lesson in $(bash common/launcher/lessons.sh .); do
   mapfile -t -O "${#packages[@]}" packages < <(apt_packages_of "lessons/$lesson" | xargs -r -n 1)

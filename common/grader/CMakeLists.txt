@@ -8,10 +8,10 @@ if(NOT TARGET warpwise_libarchive OR NOT TARGET warpwise_libseccomp)
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS grade.cpp */*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS grade.cpp publishing.cpp */*.cpp)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP grading)
 add_library(warpwise_grading STATIC ${sources})
-target_link_libraries(warpwise_grading PUBLIC warpwise_runner_core)
+target_link_libraries(warpwise_grading PUBLIC warpwise_runner_core PRIVATE warpwise_libarchive)
 warpwise_runner_part(warpwise_grading)
 
 add_executable(warpwise_grader main.cpp)

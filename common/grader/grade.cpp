@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <set>
 
-#include "grader/results/grade_sheet.hpp"
+#include "grader/gradebook/matching.hpp"
+#include "grader/publishing.hpp"
+#include "grader/results/overrides.hpp"
 #include "grader/scoring/assignment.hpp"
-#include "grader/scoring/workers.hpp"
+#include "grader/scoring/progress_bar.hpp"
+#include "grader/submissions/downloads.hpp"
 #include "runner/system/error.hpp"
 #include "runner/system/text.hpp"
 #include "runner/toolchain/build_limits.hpp"
@@ -16,6 +19,7 @@ namespace warpwise::grader {
 namespace {
 
 constexpr int kMostWorkers = 256;
+constexpr std::size_t kLargeClass = 100;
 
 // Beside the grades, and named after them: grades.csv has grades.grading/.
 fs::path record_book_folder(const GradeOptions& options) {
@@ -29,79 +33,60 @@ fs::path record_book_folder(const GradeOptions& options) {
   return std::string("grades") + kRecordBookExtension;
 }
 
-// Short enough for any file system, and different even where letter case is not.
-std::string feedback_name(const std::string& student, std::set<std::string>& used) {
-  std::string_view rest = student;
-  const std::string stem = take_characters(rest, 50);
-  std::string name = stem;
-  for (int count = 2; !used.insert(lower_case(name)).second; ++count) {
-    name = fmt::format("{} ({})", stem, count);
-  }
-  return name + ".txt";
+Roster roster_of(const Course& course, const GradeOptions& options) {
+  if (options.roster.empty()) return {};
+  provide_table_reader(course);
+  return parse_roster(read_file(options.roster), options.roster);
 }
 
-Roster require_roster(const GradeOptions& options) {
-  Roster roster = read_roster(options.folder);
-  for (const fs::path output : {options.csv, options.json}) {
-    std::erase(roster.ignored, output.filename().string());
+std::vector<Student> students_of(const Downloads& downloads, const Roster& roster,
+                                 const GradeOptions& options) {
+  std::set<std::string> usernames;
+  for (const Person& person : roster.people) {
+    usernames.insert(person.other_ids.begin(), person.other_ids.end());
   }
-  if (!roster.ignored.empty()) {
+  Handed handed = group_by_student(downloads.entries(), usernames);
+  for (const fs::path own : {options.csv, options.json, options.roster}) {
+    std::erase(handed.ignored, own.filename().string());
+  }
+  if (!handed.ignored.empty()) {
     fmt::print(stderr, "Not a folder, an archive or a CUDA file, and so left out: {}\n",
-               clip(join(roster.ignored, ", "), 500));
+               clip(join(handed.ignored, ", "), 500));
   }
-  if (roster.students.empty()) {
+  if (handed.students.empty()) {
     throw CommandError(kExitUsage, options.folder + " has no student's folder or archive.");
   }
-  return roster;
+  if (!roster.people.empty()) handed.students = match_to_roster(handed.students, roster);
+  name_apart(handed.students);
+  return handed.students;
 }
 
-void print_summary(const GradeSheet& sheet, const GradeOptions& options, const RecordBook& book) {
-  // The grades themselves may be going to standard output.
-  std::FILE* stream =
-      is_within(options.csv, "/dev") || is_within(options.json, "/dev") ? stderr : stdout;
-  double total = 0;
-  for (const StudentGrade& grade : sheet.students) {
-    total += grade.score();
-    std::string previous;
-    for (const LessonGrade& lesson : grade.lessons) {
-      if (lesson.review.empty() || std::exchange(previous, lesson.review) == lesson.review)
-        continue;
-      fmt::print(stream, "Review {}, {} ({}): {}\n", grade.student.name, lesson.lesson.mention(),
-                 lesson.status, lesson.review);
-    }
+std::vector<StudentGrade> collect_answers(const Assignment& assignment,
+                                          const std::vector<Student>& students) {
+  std::vector<StudentGrade> grades;
+  ProgressBar bar(students.size() >= kLargeClass ? "Reading" : "", students.size());
+  fmt::print(stderr, "Reading the submissions...\n");
+  for (const Student& student : students) {
+    grades.push_back({student, assignment.collect(student.entries)});
+    bar.show(grades.size());
   }
-  fmt::print(stream, "Students: {}. Mean score: {} of {}. Seed: {}.\n", sheet.students.size(),
-             show_score(total / static_cast<double>(sheet.students.size())),
-             show_score(sheet.students.front().max_score()), sheet.seed);
-  for (const std::string& file : {options.csv, options.json}) {
-    if (!file.empty()) fmt::print(stream, "Grades:   {}\n", file);
-  }
-  fmt::print(stream, "Feedback: {}\n", (book.folder() / "feedback").string());
-}
-
-void publish_grades(GradeSheet& sheet, const GradeOptions& options, const RecordBook& book) {
-  fs::create_directories(book.folder() / "feedback");
-  std::set<std::string> used;
-  for (StudentGrade& grade : sheet.students) {
-    const fs::path file = fs::path("feedback") / feedback_name(grade.student.name, used);
-    book.publish(book.folder() / file, feedback_text(grade));
-    grade.feedback_file = book.folder().filename() / file;
-  }
-  if (!options.csv.empty()) book.publish(options.csv, to_csv(sheet));
-  if (!options.json.empty()) book.publish(options.json, to_json_document(sheet));
+  return grades;
 }
 
 }  // namespace
 
 int grade(const Course& plain, const GradeOptions& options) {
-  const Roster roster = require_roster(options);
+  const Roster roster = roster_of(plain, options);
   const Course course = plain.with_private(options.private_folder);
   const std::vector<Lesson> lessons = course.select(options.lessons, options.practice);
   const fs::path book_folder = record_book_folder(options);
   const Confinement confinement(course, {options.folder, book_folder});
   confinement.require_bubblewrap(options.allow_unconfined);
+  std::optional<Downloads> downloads(std::in_place, course, confinement, options.folder);
+  const std::vector<Student> students = students_of(*downloads, roster, options);
 
   const RecordBook book(book_folder);
+  const auto overrides = read_overrides(book_folder / kOverridesFile, course, students);
   GradeSheet sheet{book.choose_seed(options.seed, options.fresh), confinement.means()};
   Assignment assignment(course, lessons, confinement, book,
                         {.seed = sheet.seed,
@@ -110,17 +95,14 @@ int grade(const Course& plain, const GradeOptions& options) {
                          .workers = options.jobs > 0 ? static_cast<int>(std::min<std::int64_t>(
                                                            options.jobs, kMostWorkers))
                                                      : usable_cores()});
-  fmt::print(stderr, "Reading the submissions...\n");
-  for (const Student& student : roster.students) {
-    sheet.students.push_back({student, assignment.collect(student.entries)});
-  }
+  sheet.students = collect_answers(assignment, students);
+  downloads.reset();  // No answer runs while the others' files lie unpacked.
   std::vector<LessonGrade*> grades;
   for (StudentGrade& student : sheet.students) {
     for (LessonGrade& lesson : student.lessons) grades.push_back(&lesson);
   }
   assignment.grade_all(grades);
-  publish_grades(sheet, options, book);
-  print_summary(sheet, options, book);
+  publish_grades(course, options, book, roster, sheet, apply_overrides(overrides, sheet));
   if (std::ranges::none_of(grades, [](auto* grade) { return grade->status == "not_graded"; })) {
     return kExitPassed;
   }

@@ -44,7 +44,7 @@ supplement() {
     say "course: cannot make a symbolic link in $2. Move the course to a disk that has such links."
     return 1
   fi
-  link_tools "$2" "$prefix/bin" cmake ctest cpack ninja doxygen
+  link_tools "$2" "$prefix/bin" cmake ctest cpack ninja doxygen mlr
 }
 
 # link_tools BUILD FOLDER PROGRAM...: puts those that FOLDER has in BUILD/tools, which leads PATH.

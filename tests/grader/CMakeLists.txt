@@ -6,8 +6,8 @@ if(NOT TARGET warpwise_grader)
   return()
 endif()
 
-add_executable(grading_test confinement_test.cpp grade_test.cpp scoring_test.cpp signs_test.cpp
-               submission_test.cpp)
+add_executable(grading_test confinement_test.cpp downloads_test.cpp grade_test.cpp results_test.cpp
+               roster_test.cpp scoring_test.cpp signs_test.cpp submission_test.cpp term_test.cpp)
 target_include_directories(grading_test PRIVATE ../runner)
 target_link_libraries(grading_test PRIVATE warpwise_grading warpwise_libarchive warpwise_libseccomp
                       GTest::gtest_main)
@@ -16,8 +16,9 @@ warpwise_strict(grading_test)
 add_dependencies(grading_test warpwise_runner warpwise_grader)
 
 include(../runner/suites.cmake)
-foreach(suite IN ITEMS Scoring Signs Submissions Confined)
+foreach(suite IN ITEMS Scoring Signs Submissions Confined Downloaded Rosters Results)
   warpwise_add_suite(grading grading_test ${suite})
 endforeach()
 warpwise_add_suite(grading grading_test Grade QUICK AClassIsGraded* Needs* Names* Refuses*)
 warpwise_add_suite(grading grading_test Autograder FULL)
+warpwise_add_suite(grading grading_test Term FULL)

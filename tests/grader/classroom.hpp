@@ -11,6 +11,7 @@
 #include "expect_text.hpp"
 #include "grader/confinement/confinement.hpp"
 #include "runner/system/environment.hpp"
+#include "runner/system/error.hpp"
 #include "runner/toolchain/locate.hpp"
 #include "runner/toolchain/recipe.hpp"
 
@@ -53,6 +54,17 @@ class Classroom : public ::testing::Test {
       put(problem.file(part, name), read_file(add_.file(part, name)));
     }
     return problem.root;
+  }
+
+  /// The message of the CommandError that `action` throws, or empty.
+  template <typename Action>
+  static std::string refusal_of(const Action& action) {
+    try {
+      action();
+    } catch (const CommandError& error) {
+      return error.what();
+    }
+    return "";
   }
 
   /// From now on, for this process and its children.

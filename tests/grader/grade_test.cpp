@@ -200,6 +200,10 @@ TEST_F(Grade, RefusesWrongUsageWithTheCause) {
       {{"grade", "nowhere"}, "does not exist"},
       {{"grade", "."}, "no student's folder"},
       {{"grade", ".", "--csv", "a", "--json", "./a"}, "the same file"},
+      {{"grade", ".", "--export", "sakai"}, "canvas, moodle or blackboard"},
+      {{"grade", ".", "--column", "Lab 1"}, "needs --export"},
+      {{"grade", ".", "--roster", "nowhere.csv"}, "does not exist"},
+      {{"grade", ".", "--roster", put("grades.csv", "name\n")}, "would replace the roster"},
       {{"autograder", "-o", "a.zip"}, "name the lessons"},
       {{"autograder", "--lessons", "3", "-o", "a.zip", "--visibility", "x"}, "after_due_date"}};
   for (const auto& [arguments, phrase] : cases) {

@@ -1,7 +1,7 @@
 #include "classroom.hpp"
 #include "grader/results/grade_sheet.hpp"
+#include "grader/scoring/progress_bar.hpp"
 #include "grader/scoring/record_book.hpp"
-#include "runner/system/error.hpp"
 
 namespace warpwise::grader {
 namespace {
@@ -26,16 +26,6 @@ class Scoring : public Classroom {
     score_attempt(grade, make_rubric(add_, weights, attempt_with(starter), attempt_with(solution)),
                   attempt_with(answer));
     return grade.score;
-  }
-
-  template <typename Action>
-  static std::string refusal_of(const Action& action) {
-    try {
-      action();
-    } catch (const CommandError& error) {
-      return error.what();
-    }
-    return "";
   }
 
   auto weights_from(const std::string& text) const {
@@ -79,6 +69,8 @@ TEST_F(Scoring, RefusesWeightsThatItDoesNotUnderstand) {
       {R"({"lessons": {"3": {"points": "5"}}})", "must be a number"},
       {R"({"lessons": {"3": {"point": 5}}})", R"(the key "point")"},
       {R"({"lessons": {"3": 1, "03": 2}})", "listed twice"},
+      {R"({"lessons": {"3": 1, "3": 2}})", R"(the key "3" is given twice)"},
+      {R"({"lessons": {"3": {"tests": {"a": 1, "a": 2}}}})", R"(the key "a" is given twice)"},
       {R"({"lessons": {"matrix_ad": 1}})", "Nearest: 03_matrix_add"},
       {R"({"version": 2})", "version must be 1"},
       {"{\n,", "line 2"}};
@@ -116,6 +108,13 @@ TEST_F(Scoring, ChoosesAPracticeProblemOnlyWhenAsked) {
   EXPECT_EQ(numbers({}, true), "02 02a 02b 03 03a ");
   EXPECT_EQ(numbers({"2b", "3"}, true), "02b 03 03a ");
   EXPECT_TRUE(says(refusal_of([&] { course.select({"2c"}); }), "Lesson 02 has 02a, 02b"));
+}
+
+TEST_F(Scoring, TheEstimateFollowsThePaceSoFar) {
+  EXPECT_EQ(time_left(1, 500, 30), "");
+  EXPECT_EQ(time_left(100, 500, 180), ", about 12 min left");
+  EXPECT_EQ(time_left(8, 10, 50), ", about 15 s left");
+  EXPECT_EQ(time_left(10, 10, 50), "");
 }
 
 TEST_F(Scoring, NamesStayTextInTheCsv) {

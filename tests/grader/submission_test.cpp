@@ -4,7 +4,6 @@
 #include "classroom.hpp"
 #include "grader/submissions/archive.hpp"
 #include "grader/submissions/exercise_finder.hpp"
-#include "grader/submissions/roster.hpp"
 
 namespace warpwise::grader {
 namespace {
@@ -180,26 +179,6 @@ TEST_F(Submissions, AnArchivesLinksReachNothingOutsideEvenWithoutBubblewrap) {
   EXPECT_TRUE(says(unpack_all({hard_link}), "holds a hard link"));
   EXPECT_EQ(unpack_all({{"03", other.parent_path()}, {"03/exercise.cu"}}), "mine");
   EXPECT_EQ(read_file(other), "theirs");
-}
-
-TEST_F(Submissions, StudentsAreNamedAsTheirPlatformNamesThem) {
-  for (const char* entry :
-       {"Zoë Wu/x", "Zoë Wu.zip", "kim.tar.gz", "lee.cu", "notes.pdf", "__MACOSX/x", ".DS_Store",
-        "grades.grading/x", "Ann Ode_12_assignsubmission_file_/x",
-        "Ann Ode_34_assignsubmission_file/x", "byronada_LATE_1234_56789_exercise-1.cu",
-        "byronada_1234_56790_report.pdf",
-        "Homework 1_j_doe_attempt_2030-01-31-23-59-00_work.zip"}) {
-    put(entry, "");
-  }
-  const Roster roster = read_roster(root_);
-  std::vector<std::string> found;
-  found.reserve(roster.students.size());
-  for (const Student& student : roster.students) {
-    found.push_back(student.name + ':' + student.id + ':' + std::to_string(student.entries.size()));
-  }
-  EXPECT_EQ(join(found, " "),
-            "Ann Ode (12):12:1 Ann Ode (34):34:1 Zoë Wu::2 byronada:1234:2 j_doe::1 kim::1 lee::1");
-  EXPECT_EQ(join(roster.ignored, " "), "notes.pdf");
 }
 
 }  // namespace

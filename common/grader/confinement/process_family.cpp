@@ -13,7 +13,9 @@ namespace warpwise::grader {
 namespace {
 
 constexpr int kStranger = -1;
-constexpr int kMostFiles = 2000;
+constexpr std::size_t kMostFiles = 2000;
+// A folder that may be as large as a whole class's download may hold more files.
+constexpr std::size_t kBytesForAnotherFile = kMebibyte / 4;
 constexpr std::size_t kBlockBytes = 512;
 // If the grader itself was held up, the program need not have slept all that time.
 constexpr double kLongestNapSeconds = 0.05;
@@ -76,13 +78,14 @@ std::optional<ProcessState> full_state_of(pid_t process) {
 
 bool fits_on_disk(const fs::path& folder, std::size_t most_bytes) {
   std::size_t bytes = 0;
-  int files = 0;
+  std::size_t files = 0;
+  const std::size_t most_files = std::max(kMostFiles, most_bytes / kBytesForAnotherFile);
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
     struct stat file{};
     if (lstat(entry->path().c_str(), &file) == 0) bytes += file.st_blocks * kBlockBytes;
-    if (bytes > most_bytes || ++files > kMostFiles) return false;
+    if (bytes > most_bytes || ++files > most_files) return false;
   }
   return !error || error == std::errc::no_such_file_or_directory;
 }

@@ -1,5 +1,7 @@
 #include "grader/results/grade_sheet.hpp"
 
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include "report/json.hpp"
@@ -23,8 +25,13 @@ std::string opening_of(const std::string& message) {
 }
 
 std::string notes_of(const StudentGrade& grade) {
-  std::vector<std::string> notes;
+  std::vector<std::string> notes = {grade.student.doubt, grade.student.late ? "late" : "",
+                                    grade.correction ? "total " + describe(*grade.correction) : "",
+                                    grade.total_review};
+  std::erase(notes, "");
   for (const LessonGrade& lesson : grade.lessons) {
+    if (lesson.correction)
+      notes.push_back(lesson.lesson.number() + ' ' + describe(*lesson.correction));
     if (lesson.status == "passed" && lesson.review.empty()) continue;
     std::string note = lesson.lesson.number() + ' ' + lesson.status + ':';
     if (!lesson.review.empty() && lesson.review != lesson.fault.message)
@@ -40,6 +47,11 @@ void add_fault(nlohmann::json& json, const Fault& fault) {
   json["lines"] = fault.lines;
 }
 
+void add_correction(nlohmann::json& json, const std::optional<Correction>& correction) {
+  if (!correction) return;
+  json["override"] = {{"computed", correction->computed}, {"reason", correction->reason}};
+}
+
 nlohmann::json lesson_entry(const LessonGrade& grade) {
   nlohmann::json json = {{"name", grade.lesson.name},
                          {"status", grade.status},
@@ -51,6 +63,7 @@ nlohmann::json lesson_entry(const LessonGrade& grade) {
                          {"file", grade.answer.file},
                          {"tests", nlohmann::json::array()}};
   add_fault(json, grade.fault);
+  add_correction(json, grade.correction);
   for (const TestGrade& test : grade.tests) {
     nlohmann::json entry = {{"name", test.attempt.name},
                             {"title", test_title(test.attempt.name)},
@@ -99,8 +112,9 @@ std::string to_csv(const GradeSheet& sheet) {
 }
 
 std::string to_json_document(const GradeSheet& sheet) {
-  nlohmann::json document = {
-      {"version", 1}, {"seed", sheet.seed}, {"confinement", sheet.confinement}};
+  // One student at a time, because a tree of JSON takes many times the memory of its text.
+  std::string text = fmt::format("{{\n  \"confinement\": {},\n  \"seed\": {},\n  \"students\": [",
+                                 report::dump(sheet.confinement), sheet.seed);
   for (const StudentGrade& grade : sheet.students) {
     nlohmann::json entry = {{"student", grade.student.name},
                             {"id", grade.student.id},
@@ -108,12 +122,17 @@ std::string to_json_document(const GradeSheet& sheet) {
                             {"score", grade.score()},
                             {"max_score", grade.max_score()},
                             {"review", grade.needs_review()},
+                            {"doubt", grade.student.doubt},
+                            {"late", grade.student.late},
                             {"feedback", feedback_text(grade)}};
     for (const LessonGrade& lesson : grade.lessons)
       entry["lessons"].push_back(lesson_entry(lesson));
-    document["students"].push_back(entry);
+    add_correction(entry, grade.correction);
+    text += replace_all('\n' + report::dump(entry, 2), "\n", "\n    ") + ',';
   }
-  return report::dump(document, 2) + '\n';
+  text.pop_back();
+  text += "\n  ],\n  \"version\": 1\n}\n";
+  return text;
 }
 
 }  // namespace warpwise::grader

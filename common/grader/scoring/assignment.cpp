@@ -31,6 +31,10 @@ void require_sound(const Attempt& attempt, const fs::path& file, bool must_pass)
       fmt::format("nobody can be graded, because {} itself fails.\n{}", shown_path(file), fault));
 }
 
+Attempt attempt_at(const fs::path& place) {
+  return load_attempt(place).value_or(Attempt{.trouble = "Its worker was killed."});
+}
+
 }  // namespace
 
 Assignment::Assignment(const Course& course, std::vector<Lesson> lessons,
@@ -57,7 +61,11 @@ std::vector<LessonGrade> Assignment::collect(const std::vector<fs::path>& entrie
                       .status = "not_graded",
                       .max_score = weights_of(lesson).points};
     const Answer& answer = grade.answer;
-    if (!answer.lack.empty()) {
+    grade.review = answer.doubt;
+    if (entries.empty()) {
+      grade.status = "missing";
+      grade.fault = {"missing", "Nothing was handed in."};
+    } else if (!answer.lack.empty()) {
       grade.status = answer.lack;
       grade.fault = {answer.lack, answer.message};
       if (answer.lack != "missing" || submission.files.empty()) grade.review = answer.message;
@@ -70,8 +78,8 @@ std::vector<LessonGrade> Assignment::collect(const std::vector<fs::path>& entrie
   return grades;
 }
 
-std::vector<Attempt> Assignment::attempt_all(const std::vector<Request>& requests,
-                                             const std::string& label) const {
+std::vector<fs::path> Assignment::attempt_all(const std::vector<Request>& requests,
+                                              const std::string& label) const {
   std::map<const Conditions*, std::string> fingerprints;
   std::vector<fs::path> places;
   std::set<fs::path> seen;
@@ -79,13 +87,13 @@ std::vector<Attempt> Assignment::attempt_all(const std::vector<Request>& request
   for (const Request& request : requests) {
     std::string& fingerprint = fingerprints[request.conditions];
     if (fingerprint.empty()) fingerprint = fingerprint_of(*request.conditions);
-    const fs::path place = places.emplace_back(book_.place_for(fingerprint, request.answer));
+    const fs::path place = places.emplace_back(book_.place_for(fingerprint, *request.answer));
     if (!seen.insert(place).second) continue;
     if (const auto known = load_attempt(place); known && known->trouble.empty()) continue;
     jobs.emplace_back([this, &request, place] {
       try {
         save_attempt(place,
-                     make_attempt(course_, confinement_, *request.conditions, request.answer));
+                     make_attempt(course_, confinement_, *request.conditions, *request.answer));
       } catch (const std::exception& error) {
         save_attempt(place, {.trouble = error.what()});
       }
@@ -96,12 +104,7 @@ std::vector<Attempt> Assignment::attempt_all(const std::vector<Request>& request
                seen.size() - jobs.size(), seen.size());
   }
   run_jobs(jobs, settings_.workers, label);
-  std::vector<Attempt> attempts;
-  attempts.reserve(places.size());
-  for (const fs::path& place : places) {
-    attempts.push_back(load_attempt(place).value_or(Attempt{.trouble = "Its worker was killed."}));
-  }
-  return attempts;
+  return places;
 }
 
 const Standard& Assignment::standard_of(const Lesson& lesson) {
@@ -115,13 +118,13 @@ const Standard& Assignment::standard_of(const Lesson& lesson) {
   }
   Conditions conditions{lesson, lesson_parts(course_, lesson), settings_.seed,
                         settings_.test_seconds, settings_.memory_bytes};
-  std::vector<Request> requests = {{&conditions, plain_source(read_file(lesson.starter()))}};
-  if (lesson.has_solution()) {
-    requests.push_back({&conditions, plain_source(read_file(lesson.solution()))});
-  }
-  const std::vector<Attempt> attempts = attempt_all(requests, "");
-  const Attempt& reference = attempts.back();
-  require_sound(attempts.front(), lesson.starter(), false);
+  std::vector<std::string> texts = {plain_source(read_file(lesson.starter()))};
+  if (lesson.has_solution()) texts.push_back(plain_source(read_file(lesson.solution())));
+  const std::vector<fs::path> places =
+      attempt_all({{&conditions, &texts.front()}, {&conditions, &texts.back()}}, "");
+  const Attempt starter = attempt_at(places.front());
+  const Attempt reference = attempt_at(places.back());
+  require_sound(starter, lesson.starter(), false);
   if (lesson.has_solution()) {
     require_sound(reference, lesson.solution(), true);
     conditions.seconds_after_excess =
@@ -130,7 +133,7 @@ const Standard& Assignment::standard_of(const Lesson& lesson) {
     conditions.memory_after_excess =
         std::min(std::bit_ceil(2 * reference.peak_bytes), settings_.memory_bytes);
   }
-  const Rubric rubric = make_rubric(lesson, weights_of(lesson), attempts.front(), reference);
+  const Rubric rubric = make_rubric(lesson, weights_of(lesson), starter, reference);
   for (const TestAttempt& test : reference.tests) conditions.tests.push_back(test.name);
   return standards_[lesson.name] = {conditions, rubric, reference};
 }
@@ -141,11 +144,11 @@ void Assignment::grade_all(const std::vector<LessonGrade*>& grades) {
   for (LessonGrade* grade : grades) {
     if (grade->status != "not_graded") continue;
     open.push_back(grade);
-    requests.push_back({&standard_of(grade->lesson).conditions, grade->answer.text});
+    requests.push_back({&standard_of(grade->lesson).conditions, &grade->answer.text});
   }
-  const std::vector<Attempt> attempts = attempt_all(requests, "Grading");
+  const std::vector<fs::path> places = attempt_all(requests, "Grading");
   for (std::size_t i = 0; i < open.size(); ++i) {
-    score_attempt(*open[i], standard_of(open[i]->lesson).rubric, attempts[i]);
+    score_attempt(*open[i], standard_of(open[i]->lesson).rubric, attempt_at(places[i]));
   }
 }
 

@@ -47,11 +47,12 @@ class Assignment {
  private:
   struct Request {
     const Conditions* conditions;
-    std::string answer;
+    const std::string* answer;
   };
 
-  std::vector<Attempt> attempt_all(const std::vector<Request>& requests,
-                                   const std::string& label) const;
+  /// Returns where the book has each.
+  std::vector<fs::path> attempt_all(const std::vector<Request>& requests,
+                                    const std::string& label) const;
   LessonWeights weights_of(const Lesson& lesson) const;
 
   const Course& course_;

@@ -80,15 +80,17 @@ fs::path RecordBook::place_for(const std::string& fingerprint, const std::string
   }
 }
 
-void RecordBook::publish(const fs::path& file, const std::string& text) const {
+fs::path RecordBook::publish(const fs::path& file, const std::string& text) const {
   std::error_code error;
+  fs::path kept;
   if (fs::is_regular_file(file, error) && !is_within(file, "/dev")) {
-    if (try_read_file(file) == text) return;
+    if (try_read_file(file) == text) return kept;
     // Copied over a name that keep_copy() has reserved, because it may be too large to read.
-    fs::copy_file(file, keep_copy(folder_ / "kept", file.stem(), file.extension(), ""),
-                  fs::copy_options::overwrite_existing);
+    kept = keep_copy(folder_ / "kept", file.stem(), file.extension(), "");
+    fs::copy_file(file, kept, fs::copy_options::overwrite_existing);
   }
   write_file(file, text);
+  return kept;
 }
 
 std::optional<Attempt> load_attempt(const fs::path& place) {

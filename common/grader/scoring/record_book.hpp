@@ -31,7 +31,8 @@ class RecordBook {
   fs::path place_for(const std::string& fingerprint, const std::string& answer) const;
 
   /// Replaces a file that people read. If it held something else, a copy goes to kept/ first.
-  void publish(const fs::path& file, const std::string& text) const;
+  /// Returns the path of that copy, or an empty one.
+  fs::path publish(const fs::path& file, const std::string& text) const;
 
  private:
   fs::path folder_;

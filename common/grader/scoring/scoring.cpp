@@ -49,7 +49,7 @@ Rubric make_rubric(const Lesson& lesson, const LessonWeights& weights, const Att
 
 void score_attempt(LessonGrade& grade, const Rubric& rubric, const Attempt& attempt) {
   grade.max_score = rubric.points;
-  grade.review = attempt.review;
+  grade.review = attempt.review.empty() ? grade.answer.doubt : attempt.review;
   grade.fault = {};
   if (!attempt.trouble.empty()) {
     grade.status = "not_graded";

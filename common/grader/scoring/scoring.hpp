@@ -2,6 +2,7 @@
 /// Turns what happened to an answer into points. docs/grading.md has the rule.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,13 @@ struct TestGrade {
   double max_score = 0;
 };
 
+/// A score that the instructor has put in place of the computed one.
+struct Correction {
+  double computed = 0;
+  double score = 0;
+  std::string reason;
+};
+
 struct LessonGrade {
   Lesson lesson;
   Answer answer;
@@ -39,6 +47,7 @@ struct LessonGrade {
   std::string review;  ///< Why a person should look at it, or empty.
   std::vector<TestGrade> tests;
   std::vector<std::string> notes;  ///< What an answer that passed could still learn.
+  std::optional<Correction> correction;
 };
 
 /// Tests that `reference` skips do not count. Throws CommandError if `weights` names a test that

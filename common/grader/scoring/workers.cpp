@@ -1,46 +1,19 @@
 #include "grader/scoring/workers.hpp"
 
-#include <fmt/format.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
 #include <optional>
 
+#include "grader/scoring/progress_bar.hpp"
 #include "runner/system/error.hpp"
 #include "runner/system/interruption.hpp"
-#include "runner/views/terminal.hpp"
 
 namespace warpwise::grader {
 namespace {
-
-class ProgressBar {
- public:
-  ProgressBar(std::string label, std::size_t total) : label_(std::move(label)), total_(total) {}
-  ProgressBar(const ProgressBar&) = delete;
-  ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar() {
-    if (interactive_ && !label_.empty()) std::fputc('\n', stderr);
-  }
-
-  /// In a log, a line for each cell.
-  void show(std::size_t done) {
-    const std::size_t cells = kCells * done / total_;
-    if (label_.empty() || (!interactive_ && cells == shown_cells_)) return;
-    shown_cells_ = cells;
-    fmt::print(stderr, "{}{} [{}{}] {} of {}{}", interactive_ ? "\r" : "", label_,
-               std::string(cells, '#'), std::string(kCells - cells, '-'), done, total_,
-               interactive_ ? "" : "\n");
-  }
-
- private:
-  static constexpr std::size_t kCells = 20;
-  std::string label_;
-  std::size_t total_;
-  std::size_t shown_cells_ = kCells;
-  bool interactive_ = Terminal::of(stderr).interactive;
-};
 
 class Crew {
  public:

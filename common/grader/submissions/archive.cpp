@@ -6,6 +6,7 @@
 #include <set>
 #include <sstream>
 
+#include "grader/submissions/entry_name.hpp"
 #include "grader/submissions/unpack/statuses.hpp"
 #include "runner/system/text.hpp"
 #include "runner/toolchain/recipe.hpp"
@@ -13,16 +14,33 @@
 namespace warpwise::grader {
 namespace {
 
-constexpr std::size_t kLargestArchive = 256 * kMebibyte;
-constexpr std::size_t kMostWantedMembers = 500;
+struct Allowance {
+  std::size_t archive_bytes;
+  std::size_t wanted_members;
+  Limits limits;
+};
+
 // A list of names must fit in what run_process() keeps of a program's output.
-constexpr Limits kUnpackingLimits{
-    .cpu_seconds = 20, .output_bytes = kMebibyte - 1, .disk_bytes = 32 * kMebibyte};
+constexpr Allowance kForStudent{
+    256 * kMebibyte,
+    500,
+    {.cpu_seconds = 20, .output_bytes = kMebibyte - 1, .disk_bytes = 32 * kMebibyte}};
+constexpr Allowance kForClass{
+    8192 * kMebibyte,
+    20'000,
+    {.cpu_seconds = 600, .output_bytes = kMebibyte - 1, .disk_bytes = 8192 * kMebibyte}};
 
 class Unpacker {
  public:
-  Unpacker(const Confinement& confinement, const fs::path& archive, const fs::path& folder)
-      : confinement_(confinement), folder_(folder), shelf_(folder.parent_path()) {
+  Unpacker(const Confinement& confinement, const fs::path& archive, const fs::path& folder,
+           const Allowance& allowance)
+      : confinement_(confinement),
+        limits_(allowance.limits),
+        folder_(folder),
+        shelf_(folder.parent_path()) {
+    if (std::error_code error; fs::file_size(archive, error) > allowance.archive_bytes && !error) {
+      throw BadArchive(fmt::format("is larger than {} MiB", allowance.archive_bytes >> 20));
+    }
     // A copy, because the submissions are hidden and may be readable by the instructor alone.
     std::error_code error;
     if (!fs::copy_file(archive, copy_, error)) throw BadArchive("cannot be read");
@@ -48,13 +66,13 @@ class Unpacker {
         .arguments = {Recipe(own_build_folder(), "grader").value("unpack"), mode, copy_},
         .folder = folder_};
     call.arguments.insert(call.arguments.end(), numbers.begin(), numbers.end());
-    const ProcessResult result = confinement_.run({call, {copy_}, kUnpackingLimits}).process;
-    if (result.stop == Stop::output || result.output.size() >= kUnpackingLimits.output_bytes) {
+    const ProcessResult result = confinement_.run({call, {copy_}, limits_}).process;
+    if (result.stop == Stop::output || result.output.size() >= limits_.output_bytes) {
       throw BadArchive("holds too many files");
     }
     if (result.stop != Stop::none) {
       throw BadArchive(fmt::format("unpacks to more than {} MiB, or takes too long to unpack",
-                                   kUnpackingLimits.disk_bytes >> 20));
+                                   limits_.disk_bytes >> 20));
     }
     if (result.exit_status == unpacker::kNeedsPassword) throw BadArchive("needs a password");
     if (result.exit_status == unpacker::kHasHardLink) {
@@ -65,6 +83,7 @@ class Unpacker {
   }
 
   const Confinement& confinement_;
+  Limits limits_;
   fs::path folder_;
   ScratchFolder shelf_;
   fs::path copy_ = shelf_.path() / "archive";
@@ -74,23 +93,10 @@ bool leads_outside(const fs::path& name) {
   return name.is_absolute() || std::count(name.begin(), name.end(), "..") > 0;
 }
 
-}  // namespace
-
-std::string archive_extension(const std::string& name) {
-  for (const std::string_view end :
-       {".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".7z", ".rar"}) {
-    if (lower_case(name).ends_with(end)) return name.substr(name.size() - end.size());
-  }
-  return "";
-}
-
-std::vector<std::string> unpack(const Confinement& confinement, const fs::path& archive,
-                                const fs::path& folder,
-                                const std::function<bool(const fs::path&)>& wanted) {
-  if (std::error_code error; fs::file_size(archive, error) > kLargestArchive && !error) {
-    throw BadArchive(fmt::format("is larger than {} MiB", kLargestArchive >> 20));
-  }
-  const Unpacker unpacker(confinement, archive, folder);
+std::vector<std::string> unpack_within(const Allowance& allowance, const Confinement& confinement,
+                                       const fs::path& archive, const fs::path& folder,
+                                       const std::function<bool(const fs::path&)>& wanted) {
+  const Unpacker unpacker(confinement, archive, folder, allowance);
   // The checks here also hold where nothing confines the unpacker.
   std::vector<std::string> names = unpacker.names();
   std::set<fs::path> folders;
@@ -116,9 +122,38 @@ std::vector<std::string> unpack(const Confinement& confinement, const fs::path& 
     }
     numbers.push_back(std::to_string(number));
   }
-  if (numbers.size() > kMostWantedMembers) throw BadArchive("holds too many exercise files");
+  if (numbers.size() > allowance.wanted_members) throw BadArchive("holds too many exercise files");
   if (!numbers.empty()) unpacker.extract(numbers);
   return names;
+}
+
+}  // namespace
+
+std::string archive_extension(const std::string& name) {
+  for (const std::string_view end :
+       {".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".7z", ".rar"}) {
+    if (lower_case(name).ends_with(end)) return name.substr(name.size() - end.size());
+  }
+  return "";
+}
+
+std::vector<std::string> unpack(const Confinement& confinement, const fs::path& archive,
+                                const fs::path& folder,
+                                const std::function<bool(const fs::path&)>& wanted) {
+  return unpack_within(kForStudent, confinement, archive, folder, wanted);
+}
+
+std::vector<std::string> list_download(const Confinement& confinement, const fs::path& archive,
+                                       const fs::path& folder) {
+  return Unpacker(confinement, archive, folder, kForClass).names();
+}
+
+void unpack_download(const Confinement& confinement, const fs::path& archive,
+                     const fs::path& folder) {
+  unpack_within(kForClass, confinement, archive, folder, [](const fs::path& member) {
+    return member.has_filename() &&
+           std::none_of(member.begin(), member.end(), [](auto& part) { return is_litter(part); });
+  });
 }
 
 }  // namespace warpwise::grader

@@ -26,4 +26,11 @@ std::vector<std::string> unpack(const Confinement& confinement, const fs::path& 
                                 const fs::path& folder,
                                 const std::function<bool(const fs::path&)>& wanted);
 
+/// As unpack(), within the limits for a whole class. This one only lists the names.
+std::vector<std::string> list_download(const Confinement& confinement, const fs::path& archive,
+                                       const fs::path& folder);
+
+void unpack_download(const Confinement& confinement, const fs::path& archive,
+                     const fs::path& folder);
+
 }  // namespace warpwise::grader

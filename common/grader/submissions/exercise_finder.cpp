@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
+#include "grader/submissions/entry_name.hpp"
 #include "grader/submissions/exercise_signs.hpp"
 #include "runner/system/text.hpp"
 
@@ -21,6 +23,40 @@ std::string list_files(const std::vector<const HandedFile*>& files) {
     if (names.size() < 6) names.push_back(file->shown);
   }
   return join(names, ", ") + (names.size() < files.size() ? " and more" : "");
+}
+
+bool is_later_attempt(const std::string& entry, const std::string& other) {
+  if (entry == other) return false;
+  const auto later = parse_entry_name(entry), earlier = parse_entry_name(other);
+  return later && earlier && replaces(*later, *earlier);
+}
+
+// Removes the files that a later attempt replaces, and returns them.
+std::vector<const HandedFile*> take_replaced(std::vector<const HandedFile*>& files) {
+  std::set<std::string> entries;
+  for (const HandedFile* file : files) entries.insert(file->entry);
+  const auto replaced = std::ranges::stable_partition(files, [&](const HandedFile* file) {
+    return std::ranges::none_of(entries,
+                                [&](auto& entry) { return is_later_attempt(entry, file->entry); });
+  });
+  std::vector<const HandedFile*> taken(replaced.begin(), replaced.end());
+  files.erase(replaced.begin(), replaced.end());
+  return taken;
+}
+
+std::string doubt_about_attempt(const Submission& submission, const HandedFile& file) {
+  const std::optional<EntryName> own = parse_entry_name(file.entry);
+  for (const std::string& entry : submission.entries) {
+    const std::optional<EntryName> other = parse_entry_name(entry);
+    if (!own || !other || !replaces(*other, *own)) continue;
+    // Canvas also numbers the exercise.cu of a second lesson in one submission.
+    if (own->platform == Platform::canvas && file.alone && own->late == other->late) continue;
+    return fmt::format(
+        "A later attempt, {}, has no readable file for this lesson, so an earlier "
+        "attempt was graded.",
+        clip(printable(entry), 200));
+  }
+  return "";
 }
 
 Answer explain_absence(const Submission& submission, const Lesson& lesson,
@@ -54,8 +90,18 @@ Answer find_answer(const Submission& submission, const Lesson& lesson, bool only
     if (file.number == lesson.number()) found.push_back(&file);
     if (file.number.empty() && !is_in_foreign_lesson(file.path)) unplaced.push_back(&file);
   }
-  if (found.empty() && only_one) found = unplaced;
+  if (only_one) {
+    // A later attempt need not say again which lesson it answers.
+    const std::vector<const HandedFile*> placed = found;
+    for (const HandedFile* file : unplaced) {
+      const auto is_older = [&](auto* other) {
+        return is_later_attempt(file->entry, other->entry);
+      };
+      if (std::ranges::all_of(placed, is_older)) found.push_back(file);
+    }
+  }
   if (found.empty()) return explain_absence(submission, lesson, unplaced);
+  const std::vector<const HandedFile*> replaced = take_replaced(found);
 
   // exercise_old.cu does not compete with the exercise.cu beside it.
   std::vector<const HandedFile*> rivals;
@@ -76,7 +122,10 @@ Answer find_answer(const Submission& submission, const Lesson& lesson, bool only
                                      list_files(rivals))};
   }
   if (!first.problem.empty()) return {"unreadable", first.shown + ' ' + first.problem + '.'};
-  return {.file = first.shown, .text = first.text};
+  return {.file = first.shown,
+          .text = first.text,
+          .replaced = list_files(replaced),
+          .doubt = doubt_about_attempt(submission, first)};
 }
 
 }  // namespace warpwise::grader

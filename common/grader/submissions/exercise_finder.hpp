@@ -15,6 +15,8 @@ struct Answer {
   std::string message;  ///< The cause of that.
   std::string file;
   std::string text;
+  std::string replaced;  ///< The files of earlier attempts, or empty.
+  std::string doubt;     ///< Why this may not be the file that the student meant, or empty.
 };
 
 /// A file that does not say what it answers is taken only if `lesson` is the `only_one` that is

@@ -7,7 +7,7 @@
 #include <regex>
 
 #include "grader/submissions/archive.hpp"
-#include "grader/submissions/roster.hpp"
+#include "grader/submissions/entry_name.hpp"
 #include "runner/system/text.hpp"
 
 namespace warpwise::grader {

@@ -6,8 +6,8 @@
 #include <array>
 
 #include "grader/submissions/archive.hpp"
+#include "grader/submissions/entry_name.hpp"
 #include "grader/submissions/exercise_signs.hpp"
-#include "grader/submissions/roster.hpp"
 #include "runner/system/text.hpp"
 
 namespace warpwise::grader {
@@ -38,7 +38,7 @@ class Collector {
       : course_(course), confinement_(confinement) {}
 
   void add_entry(const fs::path& entry) {
-    const std::string name = entry.filename();
+    const std::string name = submission_.entries.emplace_back(entry.filename());
     std::error_code error;
     if (fs::is_directory(entry, error)) {
       add_folder(entry, name, "", 0);
@@ -47,7 +47,10 @@ class Collector {
     } else if (!archive_extension(name).empty()) {
       add_archive(entry, name, "", 1);
     } else if (is_cuda_name(name)) {
-      add_file(entry, name, name).alone = true;
+      // An assignment's title or a student's name says nothing about the lesson.
+      const std::optional<EntryName> parsed = parse_entry_name(name);
+      add_file(entry, name, parsed && is_cuda_name(parsed->file) ? parsed->file : name).alone =
+          true;
     } else {
       add_other(name);
     }
@@ -79,6 +82,7 @@ class Collector {
   HandedFile& add_file(const fs::path& file, const std::string& shown, const fs::path& path) {
     HandedFile& handed =
         submission_.files.emplace_back(HandedFile{clip(printable(shown), 200), path});
+    handed.entry = submission_.entries.back();
     std::error_code error;
     if (file.empty()) {
       handed.problem = "is a link or a device, not a file";

@@ -16,9 +16,11 @@ struct HandedFile {
   std::string problem;  ///< Why there is no text; it completes a sentence that begins with `shown`.
   bool alone = false;   ///< It was handed in without a folder, and is named after the student.
   std::string number;   ///< From number_answered().
+  std::string entry;    ///< The name of the entry that it came in.
 };
 
 struct Submission {
+  std::vector<std::string> entries;  ///< Their names.
   std::vector<HandedFile> files;
   std::vector<std::string> others;    ///< A few of the files that were left aside.
   std::vector<std::string> problems;  ///< Sentences on what could not be opened.

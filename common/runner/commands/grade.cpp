@@ -1,7 +1,9 @@
 // The work is done by a program of its own, in common/grader.
 #include "runner/commands/command.hpp"
+#include "runner/commands/input_file.hpp"
 #include "runner/commands/output_file.hpp"
 #include "runner/judge/grading_options.hpp"
+#include "runner/system/text.hpp"
 #include "runner/toolchain/optional_program.hpp"
 
 namespace warpwise::runner {
@@ -21,12 +23,8 @@ class Grade : public Command {
   int run(const Course& course) override {
     const std::string& folder = options_.folder;
     if (folder.empty()) throw CommandError(kExitUsage, "name the folder of submissions.");
-    if (std::error_code error; !fs::is_directory(folder, error)) {
-      throw CommandError(kExitUsage,
-                         folder + (fs::exists(folder, error)
-                                       ? " is not a folder. Unpack it if it holds the whole class."
-                                       : " does not exist."));
-    }
+    if (std::error_code error; !fs::is_directory(folder, error)) require_input_file(folder);
+    check_gradebook_options();
     if (options_.csv.empty() && options_.json.empty()) options_.csv = "grades.csv";
     require_output_file("--csv", options_.csv);
     require_output_file("--json", options_.json);
@@ -42,6 +40,26 @@ class Grade : public Command {
   }
 
  private:
+  void check_gradebook_options() {
+    std::string& platform = options_.platform;
+    platform = lower_case(platform);
+    if (!platform.empty() && platform != "canvas" && platform != "moodle" &&
+        platform != "blackboard") {
+      throw CommandError(kExitUsage, "--export takes canvas, moodle or blackboard.");
+    }
+    if (platform.empty() && !options_.column.empty()) {
+      throw CommandError(kExitUsage, "--column needs --export.");
+    }
+    if (options_.roster.empty()) return;
+    require_input_file(options_.roster);
+    const bool has_default = options_.csv.empty() && options_.json.empty();
+    for (const std::string& output : {has_default ? "grades.csv" : options_.csv, options_.json}) {
+      if (std::error_code error; !fs::equivalent(output, options_.roster, error)) continue;
+      throw CommandError(kExitUsage, "the grades would replace the roster " + options_.roster +
+                                         ". Name another file with --csv or --json.");
+    }
+  }
+
   GradeOptions options_;
 };
 

@@ -34,16 +34,22 @@ struct GradeOptions : AssignmentOptions {
   std::string folder;
   std::string csv;
   std::string json;
+  std::string roster;
+  std::string platform;
+  std::string column;
   std::int64_t jobs = 0;
   bool fresh = false;
   bool allow_unconfined = false;
 
   std::vector<Option> options() {
     return with_shared(
-        {{"DIR", &folder, "Holds a folder, an archive or a file for each student"},
+        {{"DIR", &folder, "A platform's download, or a folder with an entry for each student"},
          {"--csv", &csv, "Write a row for each student. Default, without --json: grades.csv",
           "FILE"},
          {"--json", &json, "Write every test's result", "FILE"},
+         {"--roster", &roster, "The class: a platform's gradebook export, or a list", "FILE"},
+         {"--export", &platform, "Write what canvas, moodle or blackboard imports", "PLATFORM"},
+         {"--column", &column, "The gradebook's column that --export fills", "NAME"},
          {"--jobs", &jobs, "Answers to grade at once. Default: one a core", "N"},
          {"--fresh", &fresh, "Draw a new seed instead of resuming"},
          {"--allow-unconfined", &allow_unconfined, "Go on where bubblewrap does not work"}});
