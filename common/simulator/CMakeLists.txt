@@ -3,6 +3,20 @@ target_include_directories(warpwise_startup PRIVATE ..)
 target_link_libraries(warpwise_startup PUBLIC CUDA::cudart ${CMAKE_DL_LIBS})
 warpwise_strict(warpwise_startup)
 
+# The C++ libraries of everything that is loaded into a program. One that was built elsewhere loads
+# the system's libstdc++ first, which may be older than that of conda's compiler. So with a compiler
+# that brings its own, they are linked in. That includes {fmt}, whose library would need it too.
+add_library(warpwise_cxx_libraries INTERFACE)
+execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libstdc++.so
+                OUTPUT_VARIABLE standard_library OUTPUT_STRIP_TRAILING_WHITESPACE)
+file(REAL_PATH "${standard_library}" standard_library)
+if(standard_library MATCHES "^(/usr)?/lib")
+  target_link_libraries(warpwise_cxx_libraries INTERFACE fmt::fmt)
+else()
+  target_link_libraries(warpwise_cxx_libraries INTERFACE fmt::fmt-header-only)
+  target_link_options(warpwise_cxx_libraries INTERFACE -static-libstdc++)
+endif()
+
 # warpwise_add_layer(NAME OPTIMISATION FOLDER...). A layer's optimisation is the same in every build
 # type, and is no higher than pays: a learner waits for this build. Arithmetic is never fused.
 function(warpwise_add_layer name optimisation)
@@ -11,7 +25,7 @@ function(warpwise_add_layer name optimisation)
   list(FILTER sources EXCLUDE REGEX "/simulator/api/(cublas|curand)/")  # Libraries of their own.
   add_library(warpwise_${name} OBJECT ${sources})
   target_include_directories(warpwise_${name} PUBLIC ..)
-  target_link_libraries(warpwise_${name} PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
+  target_link_libraries(warpwise_${name} PRIVATE warpwise_cxx_libraries ${CMAKE_DL_LIBS})
   target_compile_options(warpwise_${name} PRIVATE
     ${optimisation} -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
   set_target_properties(warpwise_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
@@ -72,7 +86,7 @@ add_library(warpwise_simulator SHARED "${generated}/simulator/stubs.cpp")
 target_include_directories(warpwise_simulator PRIVATE ..)
 target_compile_options(warpwise_simulator PRIVATE -O0 -g0)
 target_link_libraries(warpwise_simulator PRIVATE
-  ${WARPWISE_SIMULATOR_LAYERS} warpwise_report fmt::fmt "${WARPWISE_LIBDW}" ${CMAKE_DL_LIBS})
+  ${WARPWISE_SIMULATOR_LAYERS} warpwise_report warpwise_cxx_libraries "${WARPWISE_LIBDW}" ${CMAKE_DL_LIBS})
 # The real libcudart is linked for the texts of its errors alone.
 target_link_libraries(warpwise_simulator PRIVATE -Wl,--no-as-needed CUDA::cudart)
 target_link_options(warpwise_simulator PRIVATE

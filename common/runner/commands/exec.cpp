@@ -11,6 +11,14 @@
 namespace warpwise::runner {
 namespace {
 
+// The launcher has saved them. The course's own tools are found only if the caller has none.
+void use_callers_variables(Environment& environment) {
+  const std::string callers_path = variable("WARPWISE_CALLERS_PATH");
+  if (callers_path.empty()) return;
+  environment.restore_saved("WARPWISE_CALLERS_");
+  environment.set("PATH", callers_path + ':' + variable("PATH"));
+}
+
 class Exec : public Command {
  public:
   std::vector<Option> options() override {
@@ -28,6 +36,7 @@ class Exec : public Command {
     try_to_provide_for_cublas(course);
     build_target(course, "warpwise_stand_ins", "the simulator");
     Invocation call{.arguments = command_, .descendants_report = true};
+    use_callers_variables(call.environment);
     use_simulator(call.environment, course.build(), simulator_.device);
     redirect_static_runtime(call.environment, course.build());
     const Simulation simulation = simulator_.run(call, parse_record);

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cstdlib>
 
 #include "runner/system/files.hpp"
@@ -43,6 +45,21 @@ void Environment::prepend(const std::string& name, const std::string& entry) {
 
 void Environment::unset_starting_with(std::string_view prefix) {
   std::erase_if(entries_, [&](const std::string& entry) { return entry.starts_with(prefix); });
+}
+
+void Environment::restore_saved(std::string_view prefix) {
+  std::vector<std::string> saved;
+  for (const std::string& entry : entries_) {
+    if (entry.starts_with(prefix)) saved.push_back(entry.substr(prefix.size()));
+  }
+  if (saved.empty()) return;
+  // A script can neither save nor change what it cannot name.
+  for (const std::string& entry : entries_) {
+    const auto end = std::ranges::find_if_not(
+        entry, [](unsigned char letter) { return std::isalnum(letter) || letter == '_'; });
+    if (end != entry.end() && *end != '=') saved.push_back(entry);
+  }
+  entries_ = std::move(saved);
 }
 
 }  // namespace warpwise::runner

@@ -26,6 +26,10 @@ class Environment {
 
   void unset_starting_with(std::string_view prefix);
 
+  /// Goes back to the variables that a script has saved with `prefix` before their names, if it
+  /// has.
+  void restore_saved(std::string_view prefix);
+
   /// As `NAME=value`.
   const std::vector<std::string>& entries() const { return entries_; }
 

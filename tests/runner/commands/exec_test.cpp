@@ -139,6 +139,17 @@ TEST_F(Exec, StopsEverythingThatTheCommandStartedWhenTimeIsUp) {
   EXPECT_EQ(try_read_file("/proc/" + trim(result.output) + "/cmdline").value_or(""), "");
 }
 
+TEST_F(Exec, GivesTheCommandItsCallersVariablesAndNotTheToolchains) {
+  write("own/env", "#!/bin/sh\necho \"$CXX,$LDFLAGS\" | cat\n");
+  fs::permissions(project_ / "own/env", fs::perms::owner_all);
+  Invocation call = command({"exec", "--", "env"});
+  call.environment.set("CXX", "conda-c++");
+  call.environment.set("LDFLAGS", "-Lconda");
+  call.environment.set("WARPWISE_CALLERS_CXX", "clang++");
+  call.environment.set("WARPWISE_CALLERS_PATH", project_ / "own");
+  EXPECT_EQ(run_process(call).output, "clang++,\n");
+}
+
 TEST_F(Exec, RefusesWhatItCannotRun) {
   write("my_script", "#!/bin/sh\n");
   write("notes", "");

@@ -33,7 +33,7 @@ function(warpwise_add_library_stand_in name title status)
   target_include_directories(${target} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_compile_options(${target} PRIVATE -O1 -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
   target_compile_definitions(${target} PRIVATE "WARPWISE_REAL_LIBRARY=R\"path(${real_file})path\"")
-  target_link_libraries(${target} PRIVATE warpwise_simulator fmt::fmt)
+  target_link_libraries(${target} PRIVATE warpwise_simulator warpwise_cxx_libraries)
   # As in NVIDIA's libraries, the version of every symbol is the name of the file.
   file(CONFIGURE OUTPUT "${work}.map"
        CONTENT "lib${name}.so.${version} { global: cu*; nccl*; npp*; nv*; local: *; };\n")
