@@ -46,6 +46,7 @@ class InitialisationCheck : public events::Listener {
     const Origin& origin = use.origin;
     if (origin.source == Origin::zero_divisor) return;
     if (!log_.is_first("undefined use", origin.place, origin.buffer)) return;
+    if (is_variable_of_library(origin)) return;
     Draft draft{
         .kind = "uninitialized", .places = {origin.place, use.at.place}, .buffer = origin.buffer};
     std::string who = wording::in_kernel(log_.kernel(), use.at, use.lane);
@@ -61,6 +62,15 @@ class InitialisationCheck : public events::Listener {
     const events::Place* place = nullptr;
     std::uint64_t bytes = 0;
   };
+
+  // CUB computes with variables that it never set, in lanes whose results it then throws away.
+  bool is_variable_of_library(const Origin& origin) const {
+    const std::string_view kernel = log_.kernel().kernel;
+    const bool is_variable = origin.buffer ? origin.buffer->kind == events::BufferKind::local
+                                           : origin.source == Origin::variable;
+    return is_variable && (kernel.starts_with("cub::") || kernel.starts_with("thrust::")) &&
+           wording::location_of(origin.place).file.empty();
+  }
 
   std::string describe(const Origin& origin, Draft& draft) const {
     const std::string where =

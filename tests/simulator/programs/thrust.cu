@@ -1,4 +1,6 @@
-// Thrust's algorithms, and through them CUB's, over several blocks.
+// Thrust's algorithms, and through them CUB's, over several blocks. For sm_90, CUB also uses
+// programmatic dependent launch.
+// flags: -arch=sm_90
 #include <thrust/copy.h>
 #include <thrust/device_vector.h>
 #include <thrust/reduce.h>
@@ -13,6 +15,16 @@
 
 struct IsOdd {
   __host__ __device__ bool operator()(int value) const { return value % 2 != 0; }
+};
+
+struct Equal {
+  __host__ __device__ bool operator()(int a, int b) const { return a == b; }
+};
+struct Greater {
+  __host__ __device__ bool operator()(int a, int b) const { return a > b; }
+};
+struct Least {
+  __host__ __device__ int operator()(int a, int b) const { return a < b ? a : b; }
 };
 
 std::vector<int> on_host(const thrust::device_vector<int>& values) {
@@ -36,6 +48,20 @@ int main() {
   out.resize(thrust::copy_if(in.begin(), in.end(), out.begin(), IsOdd()) - out.begin());
   expected.erase(std::copy_if(values.begin(), values.end(), expected.begin(), IsOdd()),
                  expected.end());
+  REQUIRE(on_host(out) == expected);
+
+  std::vector<int> keys(values.size());
+  expected = values;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    keys[i] = static_cast<int>(i / 5);
+    if (i % 5 != 0) expected[i] = std::min(expected[i], expected[i - 1]);
+  }
+  out = keys;
+  thrust::inclusive_scan_by_key(out.begin(), out.end(), in.begin(), out.begin(), Equal(), Least());
+  REQUIRE(on_host(out) == expected);
+
+  thrust::sort(out.begin(), out.end(), Greater());  // With a comparison of its own, it merges.
+  std::sort(expected.begin(), expected.end(), Greater());
   REQUIRE(on_host(out) == expected);
 
   thrust::sort(in.begin(), in.end());

@@ -149,6 +149,8 @@ bool bind_control(Binder& binder) {
     binder.emit(final_op(true));
   } else if (opcode == "trap" || opcode == "brkpt") {
     binder.emit({.step = trap});
+  } else if (opcode == "griddepcontrol") {  // The earlier kernel has always finished.
+    binder.mnemonic().take_rest();
   } else if (opcode == "nanosleep") {
     binder.emit({.step = sleep});
   } else {
