@@ -55,6 +55,7 @@ class Sim : public Command {
         simulator_.findings.print(*failure);
     } else {
       Invocation call = program.on_simulator(simulator_.device);
+      if (links("nvrtc")) redirect_static_runtime(call.environment, course.build());  // For PTX.
       call.arguments.insert(call.arguments.end(), arguments_.begin(), arguments_.end());
       simulation = simulator_.run(call, parser_for(program));
     }

@@ -21,6 +21,7 @@
 #include "simulator/device/launches/provocation.hpp"
 #include "simulator/device/memory/allocations.hpp"
 #include "simulator/device/memory/images.hpp"
+#include "simulator/device/memory/mappings.hpp"
 #include "simulator/device/memory/page_guard.hpp"
 #include "simulator/device/memory/pools.hpp"
 #include "simulator/device/modules/libraries.hpp"
@@ -106,6 +107,9 @@ class System {
   Handles<std::shared_ptr<Pool>> pools{registry.latest_handle,
                                        "a memory pool that was destroyed or never created",
                                        Error::invalid_value};
+  Handles<std::shared_ptr<PhysicalMemory>> physical_memory{
+      registry.latest_handle, "physical memory that was released or never created",
+      Error::invalid_value};
   Handles<Graph> graphs{registry.latest_handle, "a graph that was destroyed or never created",
                         Error::invalid_value};
   Handles<NodeAt> nodes{registry.latest_handle, "a node that was destroyed or never created",
@@ -125,6 +129,7 @@ class System {
   std::deque<std::vector<Handle>> context_stacks;  ///< For HostThread::covered_contexts.
   std::map<const machine::Allocation*, Origin> origins;
   std::map<const events::Buffer*, std::shared_ptr<Pool>> pool_of_buffer;
+  std::map<std::uint64_t, Reservation> reservations;  ///< By their addresses.
   Provocation provocation;
   std::vector<Capture> captures;
   std::vector<Stream*> graph_branches;  ///< Streams that run the parallel parts of graphs.

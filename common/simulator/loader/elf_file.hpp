@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include <cstddef>
+#include <cstring>
 
 namespace warpwise::loader {
 
@@ -37,6 +38,15 @@ struct ElfBytes {
       }
       return;  // A file has one table of each type.
     }
+  }
+
+  /// Null if that table has no function of this name.
+  const Elf64_Sym* function(Elf64_Word table_type, const char* name) const {
+    const Elf64_Sym* found = nullptr;
+    for_each_function(table_type, [&](const char* other, const Elf64_Sym& symbol) {
+      if (std::strcmp(name, other) == 0) found = &symbol;
+    });
+    return found;
   }
 
   /// Whether these bytes, by their address before relocation, are loaded as code.

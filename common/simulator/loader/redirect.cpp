@@ -33,14 +33,6 @@ const char* path_of(const link_map& object) {
   return &object == program ? "/proc/self/exe" : object.l_name;
 }
 
-bool has_own_runtime(const ElfFile& file) {
-  bool found = false;
-  file.for_each_function(SHT_SYMTAB, [&](const char* name, const Elf64_Sym& /*symbol*/) {
-    found |= std::strcmp(name, "__cudaRegisterFatBinary") == 0;
-  });
-  return found;
-}
-
 void write_jump(std::uintptr_t from, std::uintptr_t to) {
   const std::uintptr_t page = from - from % sysconf(_SC_PAGESIZE);
   const auto protect = [&](int access) {
@@ -57,22 +49,45 @@ void write_jump(std::uintptr_t from, std::uintptr_t to) {
   __builtin___clear_cache(code, code + kPatchBytes);
 }
 
+// A shorter function is followed by padding.
+bool has_room_for_jump(const ElfFile& file, const Elf64_Sym& function) {
+  return (function.st_size >= kPatchBytes || function.st_value % kFunctionAlignment == 0) &&
+         file.is_code(function.st_value, kPatchBytes);
+}
+
+// A cubin is machine code. NVRTC makes PTX on the way to it, and a driver loads either.
+void make_nvrtc_give_ptx(const link_map& object) {
+  const ElfFile file(path_of(object));
+  const Elf64_Word table = std::strstr(object.l_name, "/libnvrtc") ? SHT_DYNSYM : SHT_SYMTAB;
+  const auto redirect = [&](const char* from, const char* to) {
+    const Elf64_Sym *old = file.function(table, from),
+                    *replacement = old ? file.function(table, to) : nullptr;
+    if (replacement && has_room_for_jump(file, *old))
+      write_jump(object.l_addr + old->st_value, object.l_addr + replacement->st_value);
+    return replacement != nullptr;
+  };
+  if (redirect("nvrtcGetCUBIN", "nvrtcGetPTX")) redirect("nvrtcGetCUBINSize", "nvrtcGetPTXSize");
+}
+
 void redirect_runtime_of(const link_map& object) {
   // Unlike NVIDIA's other libraries it is not stripped, but its kernels cannot be simulated either.
   if (std::strstr(object.l_name, "/libnccl.so")) return;
   const ElfFile file(path_of(object));
-  if (!has_own_runtime(file)) return;
+  if (!file.function(SHT_SYMTAB, "__cudaRegisterFatBinary")) return;
   const ElfFile replacements(simulator->l_name);
   file.for_each_function(SHT_SYMTAB, [&](const char* name, const Elf64_Sym& own) {
     if (std::strncmp(name + std::strspn(name, "_"), "cuda", std::strlen("cuda")) != 0) return;
-    // A shorter function is followed by padding.
-    if (own.st_size < kPatchBytes && own.st_value % kFunctionAlignment != 0) return;
-    if (!file.is_code(own.st_value, kPatchBytes)) return;
+    if (!has_room_for_jump(file, own)) return;
     replacements.for_each_function(SHT_DYNSYM, [&](const char* other, const Elf64_Sym& ours) {
       if (std::strcmp(name, other) != 0) return;
       write_jump(object.l_addr + own.st_value, simulator->l_addr + ours.st_value);
     });
   });
+}
+
+void adapt(const link_map& object) {
+  redirect_runtime_of(object);
+  make_nvrtc_give_ptx(object);
 }
 
 bool is_simulator(const link_map& object) {
@@ -114,10 +129,10 @@ unsigned la_objopen(link_map* object, Lmid_t name_space, std::uintptr_t* /*cooki
   if (!program) {
     program = object;
   } else if (simulator) {
-    redirect_runtime_of(*object);
+    adapt(*object);
   } else if (is_simulator(*object)) {
     simulator = object;
-    redirect_runtime_of(*program);
+    adapt(*program);
   }
   return 0;
 }

@@ -57,8 +57,7 @@ void parse_header(Tokens& tokens, Module& module) {
   std::from_chars(target.begin() + 3, target.end(), module.architecture);
   tokens.take();
   while (tokens.accept(",")) tokens.word();
-  tokens.expect(".address_size");
-  tokens.expect("64");
+  if (tokens.accept(".address_size")) tokens.expect("64");  // Old PTX does not say.
 }
 
 void parse_file(Tokens& tokens, Module& module) {

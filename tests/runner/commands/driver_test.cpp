@@ -39,7 +39,8 @@ int main(int count, char** words) {
 TEST_F(Driver, NamesAFunctionThatItLacks) {
   build_opener();
   EXPECT_EQ(exec({"./opener", "libcuda.so.1", "cuProfilerStop"}).findings[0]["kind"], "api-error");
-  expect_unsupported({"./opener", "libcuda.so.1", "cuMemCreate"}, "not implement cuMemCreate.");
+  expect_unsupported({"./opener", "libcuda.so.1", "cuGreenCtxDestroy"},
+                     "not implement cuGreenCtxDestroy.");
 }
 
 TEST_F(Driver, NamesTheFileWhoseRuntimeCannotBeReplaced) {
@@ -62,7 +63,7 @@ int main() { compute(0); })");
   EXPECT_EQ(exec({"./opener", "./libcufft.so.12"}).process.exit_status, 0);
 }
 
-TEST_F(Driver, RunsThePtxOfNvrtcAndSaysHowToGetIt) {
+TEST_F(Driver, RunsWhatNvrtcCompiles) {
   write("header.cpp", "#include <nvrtc.h>\n");
   const Invocation look{.arguments = {toolchain_.value("nvcc"),
                                       "-ccbin=" + toolchain_.value("linker"), "-E", "header.cpp"},
@@ -110,7 +111,8 @@ TEST_F(Driver, RunsThePtxOfNvrtcAndSaysHowToGetIt) {
   const std::string leaks = exec({"./jit", "leak"}).findings.dump();
   EXPECT_TRUE(says(leaks, "Call cuModuleUnload"));
   EXPECT_TRUE(says(leaks, "Call cuMemFree"));
-  expect_unsupported({"./jit", "cubin"}, "--gpu-architecture=compute_90 and call nvrtcGetPTX");
+  EXPECT_EQ(exec({"./jit", "cubin"}).process.output, "42\n");
+  EXPECT_EQ(in_project({"sim", "jit.cpp", "-lcuda", "-lnvrtc", "--", "cubin"}).output, "42\n");
 }
 
 }  // namespace

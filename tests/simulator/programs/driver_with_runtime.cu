@@ -7,6 +7,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 
 #define REQUIRE(condition) \
   if (!(condition)) std::printf("line %d\n", __LINE__), std::exit(1)
@@ -107,8 +108,33 @@ void find_functions_by_version() {
   REQUIRE(found == reinterpret_cast<void*>(cuMemcpyHtoD));
 }
 
+// Every load must come before the first store, so the kernel keeps 60 values at once. PTX of
+// this age does not state the size of its addresses.
+int registers_under_limit(size_t limit) {
+  std::string loads, stores;
+  for (int i = 0; i < 60; ++i) {
+    loads += "ld.volatile.global.u32 %v" + std::to_string(i) + ", [%p];\n";
+    stores += "st.volatile.global.u32 [%p], %v" + std::to_string(i) + ";\n";
+  }
+  const std::string code =
+      ".version 2.2\n.target sm_20\n.entry hoard(.param .u64 p) {\n"
+      ".reg .u32 %v<60>;\n.reg .u64 %p;\nld.param.u64 %p, [p];\n" +
+      loads + stores + "}\n";
+  CUjit_option option = CU_JIT_MAX_REGISTERS;
+  void* value = reinterpret_cast<void*>(limit);
+  CUmodule module = nullptr;
+  CUfunction hoard = nullptr;
+  int registers = 0;
+  SUCCEEDS(cuModuleLoadDataEx(&module, code.c_str(), 1, &option, &value));
+  SUCCEEDS(cuModuleGetFunction(&hoard, module, "hoard"));
+  SUCCEEDS(cuFuncGetAttribute(&registers, CU_FUNC_ATTRIBUTE_NUM_REGS, hoard));
+  SUCCEEDS(cuModuleUnload(module));
+  return registers;
+}
+
 int main() {
   share_a_stream_and_a_graph();
+  REQUIRE(registers_under_limit(128) >= 60 && registers_under_limit(32) == 32);
   use_a_context_on_each_device();
   copy_slices();
   find_functions_by_version();

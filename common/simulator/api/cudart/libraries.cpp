@@ -17,7 +17,8 @@ void give_library(Call& call, cudaLibrary_t* handle, const LoadOptions& jit,
                   const LoadOptions& loading, Compile compile) {
   call.require(handle != nullptr, "the pointer for its result is null");
   require_known_options(call, jit, loading);
-  const DeviceCode code = compile();
+  DeviceCode code = compile();
+  limit_registers(code.ptx, most_registers(jit));
   write_jit_logs(jit, code.log);
   call.give(handle, load_library(call, code));
 }

@@ -27,13 +27,14 @@ void write_jit_log(void** buffer, void** size, const std::string& log) {
 void require_known_options(device::Call& call, const LoadOptions& jit, const LoadOptions& loading) {
   call.require(!jit.lacks_names && !loading.lacks_names && (jit.names.empty() || jit.values),
                "a list of options is null");
-  // Apart from the logs and the time, these change no result.
+  // Apart from the logs, the time and the registers, these change no result.
   constexpr int kKnown[] = {CU_JIT_ERROR_LOG_BUFFER,
                             CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
                             CU_JIT_INFO_LOG_BUFFER,
                             CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES,
                             CU_JIT_LOG_VERBOSE,
                             CU_JIT_WALL_TIME,
+                            CU_JIT_MAX_REGISTERS,
                             CU_JIT_OPTIMIZATION_LEVEL,
                             CU_JIT_GENERATE_LINE_INFO,
                             CU_JIT_GENERATE_DEBUG_INFO,
@@ -49,6 +50,11 @@ void require_known_options(device::Call& call, const LoadOptions& jit, const Loa
     if (name != CU_LIBRARY_BINARY_IS_PRESERVED)
       call.unsupported(fmt::format("the library option {}", name));
   }
+}
+
+unsigned most_registers(const LoadOptions& jit) {
+  void** most = value_of(jit, CU_JIT_MAX_REGISTERS);
+  return most ? static_cast<unsigned>(device::address_of(*most)) : 0;
 }
 
 void write_jit_logs(const LoadOptions& jit, const std::string& errors) {

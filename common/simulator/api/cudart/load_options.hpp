@@ -25,6 +25,8 @@ struct LoadOptions {
 
 void require_known_options(device::Call& call, const LoadOptions& jit,
                            const LoadOptions& loading = {});
+/// For a thread. 0 if `jit` sets no limit.
+unsigned most_registers(const LoadOptions& jit);
 /// Fills the buffers that `jit` gives for the compiler's logs.
 void write_jit_logs(const LoadOptions& jit, const std::string& errors);
 

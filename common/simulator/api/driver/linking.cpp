@@ -36,7 +36,9 @@ void add_to_link(Call& call, CUlinkState state, CUjitInputType type, std::string
   require_known_options(call, options);
   if (type != CU_JIT_INPUT_PTX && type != CU_JIT_INPUT_FATBINARY && type != CU_JIT_INPUT_CUBIN)
     call.unsupported("linking object files and libraries at run time. Link PTX");
-  const DeviceCode code = compile_unit(call, input);
+  DeviceCode code = compile_unit(call, input);
+  const unsigned own_limit = most_registers(options);
+  limit_registers(code.ptx, own_limit != 0 ? own_limit : most_registers(link.options));
   // Writing a log replaces the size of its buffer, so that waits until there is something to say.
   if (code.error != Error::none) write_jit_logs(link.options, code.log);
   call.require(code.error == Error::none, code.reason, code.error);

@@ -21,6 +21,7 @@ DeviceCode code_to_load(Call& call, bool has_result, const char* path, const voi
   require_known_options(call, jit, loading);
   DeviceCode code =
       path ? compile_code(call, read_code_file(call, path)) : compile_from_memory(call, image);
+  limit_registers(code.ptx, most_registers(jit));
   write_jit_logs(jit, code.log);
   return code;
 }

@@ -22,12 +22,13 @@ struct DescribedEnd {
   CUmemorytype type;
   const void* on_host;
   CUdeviceptr on_device;
+  CUarray array;
   size_t pitch, rows;
   Position first;
 };
 
 CopyEnd end_described(Call& call, const DescribedEnd& end, CopySize size) {
-  if (end.type == CU_MEMORYTYPE_ARRAY) call.unsupported("arrays in the driver API");
+  if (end.type == CU_MEMORYTYPE_ARRAY) return in_array(call, end.array, end.first, size);
   call.require(end.type >= CU_MEMORYTYPE_HOST && end.type <= CU_MEMORYTYPE_UNIFIED,
                "its srcMemoryType or dstMemoryType is not set");
   call.require(size.depth <= 1 || end.first.y + size.height <= end.rows,
@@ -54,11 +55,11 @@ void copy_described(Call& call, const DescribedEnd& to, const DescribedEnd& from
 CUresult copy_rows(const char* name, const CUDA_MEMCPY2D* p, AsyncStream stream = {}) {
   return in_context(name, [&](Call& call) {
     call.require(p != nullptr, "its parameters are null");
-    copy_described(
-        call,
-        {p->dstMemoryType, p->dstHost, p->dstDevice, p->dstPitch, 0, {p->dstXInBytes, p->dstY}},
-        {p->srcMemoryType, p->srcHost, p->srcDevice, p->srcPitch, 0, {p->srcXInBytes, p->srcY}},
-        {p->WidthInBytes, p->Height}, stream);
+    const Position to{p->dstXInBytes, p->dstY}, from{p->srcXInBytes, p->srcY};
+    copy_described(call,
+                   {p->dstMemoryType, p->dstHost, p->dstDevice, p->dstArray, p->dstPitch, 0, to},
+                   {p->srcMemoryType, p->srcHost, p->srcDevice, p->srcArray, p->srcPitch, 0, from},
+                   {p->WidthInBytes, p->Height}, stream);
   });
 }
 
@@ -66,10 +67,11 @@ CUresult copy_slices(const char* name, const CUDA_MEMCPY3D* p, AsyncStream strea
   return in_context(name, [&](Call& call) {
     call.require(p != nullptr, "its parameters are null");
     const Position to{p->dstXInBytes, p->dstY, p->dstZ}, from{p->srcXInBytes, p->srcY, p->srcZ};
-    copy_described(call,
-                   {p->dstMemoryType, p->dstHost, p->dstDevice, p->dstPitch, p->dstHeight, to},
-                   {p->srcMemoryType, p->srcHost, p->srcDevice, p->srcPitch, p->srcHeight, from},
-                   {p->WidthInBytes, p->Height, p->Depth}, stream);
+    copy_described(
+        call,
+        {p->dstMemoryType, p->dstHost, p->dstDevice, p->dstArray, p->dstPitch, p->dstHeight, to},
+        {p->srcMemoryType, p->srcHost, p->srcDevice, p->srcArray, p->srcPitch, p->srcHeight, from},
+        {p->WidthInBytes, p->Height, p->Depth}, stream);
   });
 }
 

@@ -78,8 +78,10 @@ Handle owner_of(Call& call, const machine::Allocation& allocation) {
 
 const char* freeing_call(const System& system, const machine::Allocation& allocation) {
   const auto origin = system.origins.find(&allocation);
+  if (origin != system.origins.end() && origin->second.freed_by) return origin->second.freed_by;
   if (origin == system.origins.end() || !origin->second.is_driver)
     return wording::freeing_call(allocation.buffer);
+  if (allocation.buffer.kind == events::BufferKind::array) return "cuArrayDestroy";
   return allocation.buffer.kind == events::BufferKind::pinned ? "cuMemFreeHost" : "cuMemFree";
 }
 

@@ -15,6 +15,7 @@ struct Origin {
   Handle context = nullptr;
   bool is_driver = false;
   std::shared_ptr<HostWatch> watch;  ///< Of the memory that was registered.
+  const char* freed_by = nullptr;    ///< If its kind does not tell.
 };
 
 /// Fails with Error::memory_allocation if the device has no room.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include <charconv>
 #include <cstdio>
 
 #include "simulator/device/system.hpp"
@@ -14,6 +15,7 @@ namespace {
 constexpr const char* kFatbinStart = "\x50\xED\x55\xBA";
 constexpr const char* kCubinStart = "\177ELF";
 constexpr std::string_view kNextUnit = "\n// warpwise: linked with\n";
+constexpr std::string_view kRegisterLimit = "\n// warpwise: registers at most ";
 
 bool begins_like_ptx(std::string_view text) {
   for (;;) {
@@ -79,8 +81,7 @@ DeviceCode compile_any(Call& call, std::string_view code, bool is_unit) {
   if (code.starts_with(kCubinStart)) {
     call.unsupported(fmt::format(
         "a cubin's machine code.\nLoad PTX, or a fatbin that holds some. nvcc writes PTX with "
-        "-ptx. "
-        "With NVRTC, give --gpu-architecture=compute_{} and call nvrtcGetPTX, not nvrtcGetCUBIN",
+        "-ptx -arch=sm_{}",
         architecture));
   }
   Host& host = call.system.host;
@@ -115,6 +116,17 @@ std::vector<std::string> linked_units(std::string_view ptx) {
     if (end != std::string_view::npos) ptx.remove_prefix(end + kNextUnit.size());
   }
   return units;
+}
+
+void limit_registers(std::string& unit, unsigned most) {
+  if (most != 0 && !unit.empty()) unit += fmt::format("{}{}\n", kRegisterLimit, most);
+}
+
+unsigned register_limit_of(std::string_view unit) {
+  unsigned most = 0;
+  if (const std::size_t at = unit.find(kRegisterLimit); at != std::string_view::npos)
+    std::from_chars(unit.data() + at + kRegisterLimit.size(), unit.data() + unit.size(), most);
+  return most;
 }
 
 std::string read_code_file(Call& call, const char* path) {

@@ -28,6 +28,11 @@ void link_unit(std::string& linked, const std::string& unit);
 /// The units of DeviceCode::ptx. Most code has only one.
 std::vector<std::string> linked_units(std::string_view ptx);
 
+/// Notes in the text of a unit how many registers a thread may have, so that the note survives
+/// linking. 0 means no limit.
+void limit_registers(std::string& unit, unsigned most);
+unsigned register_limit_of(std::string_view unit);
+
 std::string read_code_file(Call& call, const char* path);
 
 }  // namespace warpwise::device

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "simulator/device/modules/compilation.hpp"
 #include "simulator/ptx/fatbin.hpp"
 #include "simulator/ptx/linker.hpp"
 
@@ -58,7 +59,10 @@ int Module::registers_per_thread(Host& host, const std::string& kernel, int arch
   if (is_linked) options.emplace_back("--compile-only");
   for (const std::string_view text : texts()) {
     if (text.find(".entry " + kernel + '(') == std::string_view::npos && is_linked) continue;
-    known->second = registers_in(host.assemble(text, architecture, options), kernel);
+    std::vector<std::string> limited = options;
+    if (const unsigned most = register_limit_of(text))
+      limited.push_back("--maxrregcount=" + std::to_string(most));
+    known->second = registers_in(host.assemble(text, architecture, limited), kernel);
   }
   return known->second;
 }

@@ -61,16 +61,16 @@ std::uint64_t Memory::reserve(std::uint64_t bytes) {
 }
 
 Allocation& Memory::allocate(events::BufferKind kind, std::uint64_t size,
-                             const events::Place* place, int device) {
+                             const events::Place* place, int device, std::uint64_t alignment) {
   constexpr std::uint64_t kLargest = 1ULL << 42;
-  if (size > kLargest) throw std::bad_alloc();
-  const std::uint64_t span = whole_mebibytes(std::max<std::uint64_t>(size, 1));
+  if (size > kLargest || alignment > kLargest) throw std::bad_alloc();
+  const std::uint64_t span = whole_mebibytes(std::max<std::uint64_t>(size, 1) + alignment - 1);
   const std::uint64_t gap = std::min(span, kWidestGap);
   auto allocation = std::make_unique<Allocation>();
   allocation->device = device;
   allocation->claim_begin = reserve(span + 2 * gap);
   allocation->claim_end = allocation->claim_begin + span + 2 * gap;
-  const std::uint64_t address = allocation->claim_begin + gap;
+  const std::uint64_t address = (allocation->claim_begin + gap + alignment - 1) & -alignment;
   allocation->buffer = {.kind = kind, .address = address, .size = size, .allocated = place};
   provide_pages(*allocation);
   return add(std::move(allocation));
@@ -94,6 +94,12 @@ void Memory::provide_pages(Allocation& allocation) {
   allocation.storage.state_use = allocation.state.is_mapped() ? Storage::may_drop : Storage::kept;
   allocation.storage.undefined_bytes = allocation.storage.state ? size : 0;
   if (takes_device_memory(allocation.buffer)) bytes_in_use_[allocation.device] += size;
+}
+
+void Memory::resize(Allocation& allocation, std::uint64_t size) {
+  bytes_in_use_[allocation.device] += size - allocation.buffer.size;
+  allocation.buffer.size = allocation.storage.size = size;
+  allocation.storage.state_use = Storage::kept;
 }
 
 void Memory::revive(Allocation& allocation) {

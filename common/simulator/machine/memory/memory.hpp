@@ -39,7 +39,9 @@ class Memory {
 
   /// `place` is null for a variable. @throws std::bad_alloc
   Allocation& allocate(events::BufferKind kind, std::uint64_t size, const events::Place* place,
-                       int device = 0);
+                       int device = 0, std::uint64_t alignment = 1);
+  /// Moves the end of a device buffer, within the size that it was allocated with.
+  void resize(Allocation& allocation, std::uint64_t size);
   /// Makes existing host memory visible to kernels.
   Allocation& borrow(void* host, std::uint64_t size, const events::Place* place);
   void release(Allocation& allocation, const events::Place* place);
