@@ -6,6 +6,7 @@
 #include <cooperative_groups/reduce.h>
 
 #include <cuda/atomic>
+#include <cuda/barrier>
 #include <cuda/pipeline>
 #include <cuda/semaphore>
 
@@ -233,6 +234,19 @@ __global__ void pipeline_of_a_block(Arrays a) {
                [] {});
 }
 
+// Several threads set the barrier up alike, as in NVIDIA's globalToShmemAsyncCopy.
+__global__ void copy_signals_barrier(Arrays a) {
+  using Barrier = cuda::barrier<cuda::thread_scope_block>;
+  alignas(Barrier) __shared__ char bytes[sizeof(Barrier)];
+  Barrier& barrier = *reinterpret_cast<Barrier*>(bytes);
+  __shared__ int tile[kThreads];
+  if (threadIdx.x % 16 == 0) init(&barrier, kThreads);
+  __syncthreads();
+  cuda::memcpy_async(&tile[threadIdx.x], &a.in[threadIdx.x], cuda::aligned_size_t<4>(4), barrier);
+  barrier.arrive_and_wait();
+  atomicAdd(a.sum, tile[threadIdx.x ^ 64]);
+}
+
 __global__ void copy_of_a_group(Arrays a) {
   __shared__ int tile[kThreads];
   const auto block = cg::this_thread_block();
@@ -266,6 +280,7 @@ int main() {
   REQUIRE(sum_of(halves_meet) == kAll);
   REQUIRE(sum_of(pipeline_of_a_thread) == kRounds * kAll);
   REQUIRE(sum_of(pipeline_of_a_block) == kRounds * kAll);
+  REQUIRE(sum_of(copy_signals_barrier) == kAll);
   REQUIRE(sum_of(copy_of_a_group) == kAll);
   std::puts("ok");
 }

@@ -70,7 +70,7 @@ void access_barrier(Warp& warp, const Op& op, LaneMask lanes) {
   for (Request request(warp, op, lanes, operation); request.next();) {
     Storage& storage = *request.storage;
     if (!storage.buffer->is_private()) warp.grid().require_turn();
-    LaneMask ends_phase = 0;
+    LaneMask changed = 0;
     const void* completed = nullptr;
     for (const int lane : Lanes{request.lanes}) {
       const u64 position = request.position(lane), operand = warp.get(op.in[1], lane);
@@ -85,8 +85,9 @@ void access_barrier(Warp& warp, const Op& op, LaneMask lanes) {
         const u64 value = op.lane(op.modifiers, {old, operand, warp.get(op.in[2], lane)});
         std::memcpy(storage.data + position, &value, sizeof value);
         storage.mark(position, sizeof value, kDefined);
+        if (initialises && value != old) changed |= lane_bit(lane);
         if (!initialises && barrier_in(value).phase != barrier_in(old).phase) {
-          ends_phase |= lane_bit(lane);
+          changed |= lane_bit(lane);
           for (const auto& any : warp.block().warps())
             any->copies_in_flight().end_phase(storage.data + position);
         }
@@ -100,7 +101,7 @@ void access_barrier(Warp& warp, const Op& op, LaneMask lanes) {
         any->copies_in_flight().complete_phase(completed);
     }
     warp.written(op.out[0], request.lanes);
-    request.announce(initialises ? request.lanes : ends_phase);
+    request.announce(changed);
   }
 }
 
