@@ -114,6 +114,13 @@ class InitialisationCheck : public events::Listener {
       return "Shared memory does not start at zero. Some thread must write each element that is "
              "read, also at the edges, where threads are outside the data.";
     }
+    if (buffer.kind == events::BufferKind::managed) {
+      draft.severity = report::Severity::warning;
+      draft.places.push_back(buffer.allocated);
+      return "New managed memory usually holds zeros, but CUDA does not promise that. Set it on "
+             "the "
+             "host before the launch, or clear it with cudaMemset.";
+    }
     const auto fill = fills_.find(&buffer);
     const bool is_partly_filled = fill != fills_.end() && fill->second.bytes < buffer.size;
     if (is_partly_filled) draft.places.push_back(fill->second.place);

@@ -30,6 +30,7 @@
 #include "simulator/device/streams/timing_check.hpp"
 #include "simulator/machine/binding/program.hpp"
 #include "simulator/machine/execution/launch.hpp"
+#include "simulator/machine/memory/fresh_memory.hpp"
 #include "simulator/timing/counters.hpp"
 
 namespace warpwise::device {
@@ -92,6 +93,7 @@ class System {
   timing::LaunchCounter counter;
   debug::WriteMapper write_maps;
 
+  machine::FreshMemory fresh_memory{environment.memory};
   PageGuard page_guard;
   Timeline timeline;
   TimingCheck timers{log, timeline};

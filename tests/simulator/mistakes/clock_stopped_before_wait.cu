@@ -3,8 +3,7 @@
 // severity: warning
 // says: Call cudaDeviceSynchronize() before the clock is stopped
 #include <chrono>
-
-#include "../programs/checking.hpp"
+#include <cstdio>
 
 using Clock = std::chrono::steady_clock;
 
@@ -15,12 +14,14 @@ __global__ void mix(unsigned* values, int rounds) {
 }
 
 int main() {
-  const Managed<unsigned> values(32);
+  unsigned* values;
+  cudaMalloc(&values, 32 * sizeof(unsigned));
   auto start = Clock::now();
   mix<<<1, 32>>>(values, 10000);
 #ifdef FIXED
   cudaDeviceSynchronize();
 #endif
   auto stop = Clock::now();  // <- fault
+  cudaFree(values);
   std::puts(stop >= start ? "ok" : "wrong");
 }

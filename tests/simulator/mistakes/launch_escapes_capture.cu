@@ -7,7 +7,10 @@
 __global__ void add(int* total, int amount) { *total += amount; }
 
 int main() {
-  const Managed<int> total(1);
+  int *total, result = 0;
+  cudaMalloc(&total, sizeof result);
+  cudaMemset(total, 0, sizeof result);
+  finish_kernels();
   cudaStream_t stream;
   cudaGraph_t graph;
   cudaGraphExec_t step;
@@ -24,5 +27,7 @@ int main() {
   finish_kernels();
   for (int i = 0; i < 3; i++) cudaGraphLaunch(step, stream);
   finish_kernels();
-  std::puts(*total == 33 ? "ok" : "wrong");
+  cudaMemcpy(&result, total, sizeof result, cudaMemcpyDeviceToHost);
+  cudaFree(total);
+  std::puts(result == 33 ? "ok" : "wrong");
 }

@@ -79,6 +79,7 @@ class RunningKernel {
   std::optional<double> go_on(machine::Patience patience) {
     const events::KernelStart& start = run_.launch().start;
     const bool had_printed = !system_.environment.printed.empty();
+    const machine::FreshMemory::Watch watch(system_.fresh_memory);
     const std::optional<machine::Outcome> outcome = run_.go_on(patience);
     if (!had_printed) system_.unshown_printer = start.place;
     counters_ = sum(counters_, system_.counter.totals());

@@ -57,6 +57,7 @@ machine::Allocation& allocate_on(Call& call, int device, events::BufferKind kind
   }
   machine::Allocation& allocation =
       call.system.memory().allocate(kind, bytes, call.place(), device);
+  if (kind == events::BufferKind::managed) call.system.fresh_memory.add(allocation);
   call.system.origins[&allocation] = {
       device == call.device_number() ? call.thread.context : nullptr, call.is_from_driver()};
   return allocation;
