@@ -23,9 +23,7 @@ row_for() {
   local name flags tool tools=() binary
   name=$(basename "$1" .cu)
   binary=$scratch/$name
-  # The other flags are the simulator's own.
-  mapfile -t flags < <(sed -n '/^\/\/ flags: /{s///;s/ /\n/g;p;q}' "$1" |
-    grep -E '^(-l|-rdc|-G|--extended|--default-stream=|-maxrreg|-D)')
+  read -r -a flags < <(sed -n '/^\/\/ flags: /{s///;s/--arch [0-9]*//;p;q}' "$1") || true
   nvcc -w -std=c++20 -arch=native -lineinfo "${flags[@]}" "$1" -o "$binary" || return
   nvcc -w -std=c++20 -arch=native -DFIXED "${flags[@]}" "$1" -o "$binary.fixed" || return
   for tool in memcheck racecheck initcheck synccheck; do

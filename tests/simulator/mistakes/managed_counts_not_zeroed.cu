@@ -1,7 +1,8 @@
 // kind: uninitialized
+// severity: warning
 // says: CUDA does not promise that
 // Counts in fresh managed memory are added to without being cleared, although nothing promises
-// zeros there. severity: warning
+// zeros there.
 #include <cuda_runtime.h>
 #include <cstdio>
 

@@ -1,7 +1,8 @@
 // kind: stream-race
+// severity: warning
 // says: may not have arrived in `d`
 // cudaMemcpy from pageable memory may return before the data has arrived, and a non-blocking stream
-// does not wait for it. severity: warning
+// does not wait for it.
 #include <cstdio>
 #include <vector>
 
