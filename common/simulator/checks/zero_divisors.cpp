@@ -41,8 +41,8 @@ class ZeroDivisorCheck : public events::Listener {
               .message = fmt::format(
                   "{} {} that comes from an integer division by zero{}.\n"
                   "The operators / and % do not stop a kernel, as they stop a program on the host. "
-                  "They give a meaningless "
-                  "number. Test the divisor first, and decide what the result is when it is 0.",
+                  "They give a meaningless number. Test the divisor first, and decide what the "
+                  "result is when it is 0.",
                   who, use_of_quotient(use.use), where),
               .places = {division, use.at.place}});
   }

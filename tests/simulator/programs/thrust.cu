@@ -6,6 +6,7 @@
 #include <thrust/reduce.h>
 #include <thrust/scan.h>
 #include <thrust/sort.h>
+#include <thrust/unique.h>
 
 #include <algorithm>
 #include <numeric>
@@ -67,5 +68,10 @@ int main() {
   thrust::sort(in.begin(), in.end());
   std::sort(values.begin(), values.end());
   REQUIRE(on_host(in) == values);
+
+  in = keys;  // In place, each block writes where an earlier one has read.
+  in.erase(thrust::unique(in.begin(), in.end()), in.end());
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  REQUIRE(on_host(in) == keys);
   std::puts("ok");
 }

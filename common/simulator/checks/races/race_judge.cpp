@@ -197,6 +197,11 @@ void RaceJudge::report(Flaw flaw, const events::Access& access, int lane, const 
             .element_bytes = access.element_bytes,
             .is_harmless = is_harmless};
   add_circumstances(race, earlier, access.at);
+  // To compact in place, CUB says that a tile has been read with a flag and no fence. NVIDIA may
+  // rely on what its own hardware does.
+  if (race.signal && !earlier_writes && earlier_line.source.is_in_library &&
+      line.source.is_in_library)
+    return;
   if (flaw == Flaw::readers_fence) return unfenced_reads_.push_back(race);
   has_error_ |= !is_harmless;
   log_.add(describe_race(log_.kernel(), race));

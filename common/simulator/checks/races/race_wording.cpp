@@ -91,14 +91,19 @@ const char* usual_cause_of_race(const events::KernelStart& kernel, const Race& r
            "combine values, use an atomic such as atomicAdd.";
   }
   if (race.earlier.place == race.later.place && !race.buffer->is_shared()) {
-    return "Reading, changing and writing back are separate steps, and other threads get in "
-           "between. Give each thread its own element, or use an atomic such as atomicAdd.";
+    return race.spans_blocks()
+               ? "Blocks run in any order, and one can get in between another's read and its "
+                 "write. "
+                 "To add into one element, use an atomic such as atomicAdd. To use what another "
+                 "block computes or overwrites, write to a second array and read it in a second "
+                 "kernel."
+               : "Reading, changing and writing back are separate steps, and other threads get in "
+                 "between. Give each thread its own element, or use an atomic such as atomicAdd.";
   }
   if (race.spans_blocks() && kernel.grid_workspace == 0 &&
       is_atomic(race.earlier.writes ? race.earlier : race.later)) {
     return "Blocks run in any order, and __syncthreads() waits only for one block's threads. So "
-           "the "
-           "atomics of other blocks may still be to come. Read the result in a second kernel.";
+           "the atomics of other blocks may still be to come. Read the result in a second kernel.";
   }
   if (race.spans_blocks()) {
     return kernel.grid_workspace != 0
