@@ -121,6 +121,8 @@ update_clone() {
     if [[ $from ]] && has_later_release; then refuse_older; fi
     echo "This course is up to date: $source has nothing newer."
     [[ $from || ! -e .handout ]] || echo "If a newer hand-out is somewhere else, name it with --from."
+    [[ ! $from || ! -e $from/.git || ! $(git -C "$from" --no-optional-locks status --porcelain) ]] ||
+      echo "It has changes that are not committed. A clone takes only commits."
     return
   fi
   snapshot=$(latest_snapshot "$base")

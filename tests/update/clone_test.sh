@@ -59,8 +59,10 @@ test_keeps_the_learners_commits() {
   put "$copy/notes" "my notes"
   commit "$copy"
   mine=$(git -C "$copy" rev-parse HEAD)
-  update 0 --from origin
+  fix README.md
+  update 0 --from "$release"
   says "up to date"
+  says "not committed"
 
   for _ in first second; do
     publish {"$add","$vector"}/exercise.cu "$add/demo.cpp"
