@@ -68,14 +68,14 @@ test_a_clone_is_killed() {
 
 test_a_tool_fails_in_a_clone() {
   clone_with_work
-  survives 'exit 1' 3
+  survives 'exit 1' 4
 }
 
 test_a_hand_out_is_killed() {
   publish_first_release
   exits 0 "$release/course" init "$copy" --no-solutions
   do_some_work
-  survives 'kill -KILL 0' 3 --from "$release"
+  survives 'kill -KILL 0' 4 --from "$release"
 }
 
 test_the_learner_works_on_after_a_kill_inside_git() {
