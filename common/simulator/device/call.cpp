@@ -93,6 +93,7 @@ Error perform_on_host(Call& call, CallBody body) {
 
 Error perform(Call& call, CallBody body) {
   return perform_on_host(call, [&](Call& /*same*/) {
+    require_available(call);
     if (call.context().host_saw_fault) Call::fail(call.context().fault);
     call.system.timeline.spend(timing::kCallCost);
     body(call);

@@ -71,10 +71,14 @@ class Call {
   [[noreturn]] void unsupported(std::string_view what);
   void report(checks::Draft draft);
 
+  /// Fails if the pointer for a result is null.
+  void require_room(const void* out) {
+    require(out != nullptr, "the pointer for its result is null");
+  }
   /// Stores a result, failing if `out` is null.
   template <class Out, class Value>
   void give(Out* out, Value value) {
-    require(out != nullptr, "the pointer for its result is null");
+    require_room(out);
     *out = static_cast<Out>(value);
   }
 

@@ -52,7 +52,19 @@ void release_resources(Call& call, Handle handle) {
   });
   if (is_device_in_use) return;
   destroy_streams_and_events(call, context.device);
-  system.contexts[context.device] = {};
+  Context& state = system.contexts[context.device];
+  // The simulator's own reasons to stop a kernel would not have harmed a card.
+  const bool is_harmless = state.fault == Error::none || state.fault == Error::not_supported ||
+                           state.fault == Error::launch_timeout;
+  const Error lasting = is_harmless ? state.fault_before_reset : state.fault;
+  state = {};
+  state.fault_before_reset = lasting;
+}
+
+void require_no_earlier_fault(Call& call, int device) {
+  const Error fault = call.system.contexts[device].fault_before_reset;
+  call.require(fault == Error::none,
+               "a kernel has failed on this device, so the program has to be started again", fault);
 }
 
 }  // namespace
@@ -98,6 +110,7 @@ unsigned& primary_context_flags(Call& call, int device) {
 
 void retain_primary_context(Call& call, int device) {
   NamedContext& context = primary_record(call, device);
+  require_no_earlier_fault(call, device);
   context.is_active = true;
   ++context.users;
 }
@@ -123,6 +136,7 @@ void give_runtime_a_context(Call& call) {
 
 Handle create_context(Call& call, int device, unsigned flags) {
   call.require_device(device);
+  require_no_earlier_fault(call, device);
   Handle handle =
       call.system.named_contexts.add({.device = device, .is_active = true, .flags = flags});
   push_context(call, handle);

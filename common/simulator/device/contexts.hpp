@@ -2,20 +2,15 @@
 /// Choosing, configuring and resetting a GPU. Each function is about the current one.
 #pragma once
 
-#include <optional>
-
 #include "simulator/device/call.hpp"
 
 namespace warpwise::device {
 
-/// In the order of `cudaLimit`, whose other values may be stored too.
-enum class Limit : int {
-  stack_bytes,
-  printf_bytes,
-  heap_bytes,
-  pending_launches = 4,
-  persisting_l2_bytes = 6
-};
+/// In the order of `cudaFuncCache`.
+enum class CachePreference { none, shared, l1, equal };
+
+/// Fails unless `number` is one.
+CachePreference cache_preference_of(Call& call, int number);
 
 int device_count(const Call& call);
 void select_device(Call& call, int device);
@@ -36,19 +31,18 @@ class OnDevice {
   int earlier_;
 };
 
-/// Waits for the device, frees its memory and forgets its settings and its errors.
+/// Waits for the device, frees its memory and forgets its settings.
 void reset_device(Call& call);
+/// Fails if the device was reset after a kernel had failed.
+void require_available(Call& call);
 
-/// The error that sticks to the device if there is one, else this thread's last.
-Error last_error(Call& call);
+unsigned device_flags(Call& call);
+void set_device_flags(Call& call, unsigned flags);
 
-unsigned& device_flags(Call& call);
+CachePreference device_cache_preference(Call& call);
+void set_device_cache_preference(Call& call, int number);
 
-/// The limits are remembered, but only those of the heap and of pending launches are enforced.
-void set_limit(Call& call, Limit limit, std::size_t value);
-std::optional<std::size_t> limit_of(Call& call, Limit limit);
-
-void enable_peer_access(Call& call, int peer);
+void enable_peer_access(Call& call, int peer, unsigned flags = 0);
 void disable_peer_access(Call& call, int peer);
 
 }  // namespace warpwise::device

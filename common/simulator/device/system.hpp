@@ -19,6 +19,7 @@
 #include "simulator/device/host.hpp"
 #include "simulator/device/launches/kernels.hpp"
 #include "simulator/device/launches/provocation.hpp"
+#include "simulator/device/limits.hpp"
 #include "simulator/device/memory/allocations.hpp"
 #include "simulator/device/memory/images.hpp"
 #include "simulator/device/memory/mappings.hpp"
@@ -37,14 +38,15 @@ namespace warpwise::device {
 
 /// What the program has set up on one GPU, and a reset of that GPU forgets.
 struct Context {
-  Error fault = Error::none;    ///< A kernel failed. Later work is not executed.
-  bool host_saw_fault = false;  ///< From then on, every call returns it.
+  Error fault = Error::none;               ///< A kernel failed. Later work is not executed.
+  bool host_saw_fault = false;             ///< From then on, every call returns it.
+  Error fault_before_reset = Error::none;  ///< The process can never use the device again.
+  bool has_printed = false;
+  CachePreference cache_preference = CachePreference::none;
   unsigned flags = 0;
   std::map<const Module*, std::unique_ptr<machine::Program>> programs;
   std::map<const Symbol*, KernelState> kernels;
-  std::map<Limit, std::size_t> limits = {{Limit::stack_bytes, 1 << 10},
-                                         {Limit::printf_bytes, 1 << 20},
-                                         {Limit::pending_launches, 2048}};
+  std::map<Limit, std::size_t> limits;  ///< Those that the program has set.
   machine::Heap heap;
   std::set<int> peers;
   Handle default_pool = nullptr, chosen_pool = nullptr;

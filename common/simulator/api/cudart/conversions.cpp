@@ -38,13 +38,27 @@ CopyShape describe_3d_copy(Call& call, const cudaMemcpy3DParms& p) {
   const cudaArray_t array = p.srcArray ? p.srcArray : p.dstArray;
   const size_t unit = array ? array_of(call, array).layout.texel_bytes() : 1;
   const CopySize size{p.extent.width * unit, p.extent.height, p.extent.depth};
+  if (is_empty(size)) return {{}, {}, size};
+  require_plausible_copy(call, {}, {}, {}, direction_of(p.kind));
+  call.require((p.srcArray || p.srcPtr.ptr) && (p.dstArray || p.dstPtr.ptr),
+               "one end has neither an array nor a pointer");
   const auto end = [&](cudaArray_t in, const cudaPitchedPtr& pitched, cudaPos at) {
     if (in) return in_array(call, in, {at.x * unit, at.y, at.z}, size);
-    call.require(size.depth <= 1 || at.y + size.height <= pitched.ysize,
-                 "a cudaPitchedPtr's height is less than the extent's");
+    call.require(size.depth == 1 || size.height <= pitched.ysize,
+                 "a cudaPitchedPtr's height is less than the extent's", Error::invalid_pitch_value);
     return slices_at(pitched, at);
   };
-  return {end(p.dstArray, p.dstPtr, p.dstPos), end(p.srcArray, p.srcPtr, p.srcPos), size};
+  const CopyShape shape{end(p.dstArray, p.dstPtr, p.dstPos), end(p.srcArray, p.srcPtr, p.srcPos),
+                        size};
+  require_plausible_copy(call, shape.to, shape.from, size, direction_of(p.kind));
+  for (const auto& [pitched, at] : {std::pair(p.dstPtr, p.dstPos), std::pair(p.srcPtr, p.srcPos)}) {
+    if (!pitched.ptr) continue;
+    call.require(pitched.ysize == 0 || at.y + size.height <= pitched.ysize,
+                 "the rows reach beyond a cudaPitchedPtr's height");
+    call.require(pitched.pitch < size.width || at.x + size.width <= pitched.pitch,
+                 "the rows reach beyond a cudaPitchedPtr's pitch");
+  }
+  return shape;
 }
 
 }  // namespace warpwise::cudart

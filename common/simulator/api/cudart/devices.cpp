@@ -1,6 +1,7 @@
 // Choosing, configuring, waiting for and resetting a device.
 #include "simulator/api/cudart/front.hpp"
 #include "simulator/device/contexts.hpp"
+#include "simulator/device/limits.hpp"
 #include "simulator/device/streams/streams.hpp"
 
 using namespace warpwise;
@@ -25,12 +26,11 @@ cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wanted*/) {
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return api(__func__, [&](Call& call) { device_flags(call) = flags; });
+  return host_api(__func__, [&](Call& call) { set_device_flags(call, flags); });
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-  return api(__func__,
-             [&](Call& call) { call.give(flags, device_flags(call) | cudaDeviceMapHost); });
+  return host_api(__func__, [&](Call& call) { call.give(flags, device_flags(call)); });
 }
 
 cudaError_t cudaDeviceSynchronize() {
@@ -46,17 +46,19 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
-  return api(__func__, [&](Call& call) {
-    const std::optional<size_t> known = limit_of(call, static_cast<Limit>(limit));
-    if (!known) call.unsupported("this cudaLimit");
-    call.give(value, *known);
-  });
+  return api(__func__,
+             [&](Call& call) { call.give(value, limit_of(call, static_cast<Limit>(limit))); });
 }
 
-// A cache preference changes no result, and there is no profiler to start.
-cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) {
-  return api(__func__, [](Call&) {});
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
+  return api(__func__, [&](Call& call) { set_device_cache_preference(call, preference); });
 }
+
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
+  return api(__func__, [&](Call& call) { call.give(preference, device_cache_preference(call)); });
+}
+
+// There is no profiler to start.
 extern "C" cudaError_t cudaProfilerStart() {
   return api(__func__, [](Call&) {});
 }
@@ -72,8 +74,8 @@ cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
   });
 }
 
-cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned /*flags*/) {
-  return api(__func__, [&](Call& call) { enable_peer_access(call, peer); });
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
+  return api(__func__, [&](Call& call) { enable_peer_access(call, peer, flags); });
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peer) {

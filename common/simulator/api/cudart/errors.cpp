@@ -4,7 +4,6 @@
 #include <dlfcn.h>
 
 #include "simulator/api/cudart/front.hpp"
-#include "simulator/device/contexts.hpp"
 #include "simulator/process/process.hpp"
 
 using namespace warpwise::cudart;
@@ -28,7 +27,7 @@ const char* error_text(const char* function, cudaError_t error) {
 cudaError_t read_last_error(const char* function, bool clears) {
   Error error = Error::none;
   host_api(function, [&](Call& call) {
-    error = last_error(call);
+    error = call.thread.last_error;
     if (clears) call.thread.last_error = Error::none;
   });
   return static_cast<cudaError_t>(error);

@@ -2,6 +2,7 @@
 
 #include "simulator/api/stubs.hpp"
 #include "simulator/device/context_handles.hpp"
+#include "simulator/device/contexts.hpp"
 #include "simulator/process/process.hpp"
 
 namespace warpwise::cudart {
@@ -31,6 +32,14 @@ cudaError_t api(const char* name, device::CallBody body, const events::Place* pl
 
 cudaError_t host_api(const char* name, device::CallBody body) {
   return call_device(device::perform_on_host, name, nullptr, body);
+}
+
+cudaError_t context_api(const char* name, device::CallBody body) {
+  return host_api(name, [&](device::Call& call) {
+    device::require_available(call);
+    device::give_runtime_a_context(call);
+    body(call);
+  });
 }
 
 }  // namespace warpwise::cudart

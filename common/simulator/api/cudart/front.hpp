@@ -15,6 +15,9 @@ cudaError_t api(const char* name, device::CallBody body, const events::Place* pl
 /// The same with device::perform_on_host().
 cudaError_t host_api(const char* name, device::CallBody body);
 
+/// The same for a call that needs a context, but works after a kernel has failed.
+cudaError_t context_api(const char* name, device::CallBody body);
+
 inline device::Error as_error(cudaError_t error) { return static_cast<device::Error>(error); }
 
 }  // namespace warpwise::cudart

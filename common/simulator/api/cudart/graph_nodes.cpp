@@ -46,10 +46,12 @@ Node node_for(Call& call, const cudaKernelNodeParams& p) {
 
 Node node_for(Call& call, const cudaMemcpy3DParms& p) {
   const auto [to, from, size] = describe_3d_copy(call, p);
+  call.require(!is_empty(size), "a node cannot copy nothing");
   return make_node(call, NodeType::copy, copy_job(call, to, from, size, direction_of(p.kind)));
 }
 
 Node node_for(Call& call, const LinearCopy& p) {
+  call.require(p.bytes != 0, "a node cannot copy nothing");
   return make_node(call, NodeType::copy,
                    copy_job(call, rows_at(p.to), rows_at(p.from), {p.bytes}, direction_of(p.kind)));
 }
@@ -57,6 +59,9 @@ Node node_for(Call& call, const LinearCopy& p) {
 Node node_for(Call& call, const cudaMemsetParams& p) {
   call.require(p.elementSize == 1 || p.elementSize == 2 || p.elementSize == 4,
                "elementSize is not 1, 2 or 4");
+  call.require(p.width != 0 && p.height != 0, "its width or its height is 0");
+  call.require((address_of(p.dst) | (p.height > 1 ? p.pitch : 0)) % p.elementSize == 0,
+               "its address or its pitch is not a multiple of elementSize");
   return make_node(call, NodeType::fill,
                    fill_job(call, {address_of(p.dst), p.height > 1 ? p.pitch : 0}, p.value,
                             p.elementSize, {p.width * p.elementSize, p.height}));
@@ -155,11 +160,24 @@ Node node_for(Call& call, const Parameters* parameters) {
   return node_for(call, *parameters);
 }
 
+// The runtime looks at a node's kernel, and at its direction, before it looks at any handle.
+template <class Parameters>
+void check_early(Call& call, const Parameters& p) {
+  if constexpr (std::is_same_v<Parameters, LinearCopy>) {
+    require_plausible_copy(call, {}, {}, {}, direction_of(p.kind));
+  } else if constexpr (std::is_same_v<Parameters, const cudaKernelNodeParams*>) {
+    if (p) [[maybe_unused]]
+      const Kernel kernel(call, p->func);
+  }
+}
+
 template <class Parameters>
 cudaError_t add_to_graph(const char* name, cudaGraphNode_t* node, cudaGraph_t graph,
                          const cudaGraphNode_t* after, size_t count, Parameters parameters,
                          const cudaGraphEdgeData* edges = nullptr) {
   return api(name, [&](Call& call) {
+    check_early(call, parameters);
+    call.require_room(node);
     const NodeList dependencies = dependencies_of(call, after, edges, count);
     // Making a node can allocate memory or take a conditional handle, so it comes last.
     graph_of(call, graph);
@@ -173,6 +191,7 @@ template <class Parameters>
 cudaError_t set_parameters(const char* name, std::optional<cudaGraphExec_t> executable,
                            cudaGraphNode_t handle, Parameters parameters) {
   return api(name, [&](Call& call) {
+    check_early(call, parameters);
     Node& node = executable ? instantiated_node(call, *executable, handle) : node_of(call, handle);
     change_node(call, node, node_for(call, parameters));
   });
@@ -221,7 +240,9 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) 
 cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node,
                                     unsigned is_enabled) {
   return api(__func__, [&](Call& call) {
-    instantiated_node(call, executable, node).is_enabled = is_enabled != 0;
+    Node& found = instantiated_node(call, executable, node);
+    call.require(found.type <= NodeType::fill, "only a kernel, a copy or a memset can be disabled");
+    found.is_enabled = is_enabled != 0;
   });
 }
 

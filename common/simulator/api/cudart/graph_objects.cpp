@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "simulator/api/cudart/front.hpp"
+#include "simulator/device/graphs/capture.hpp"
 #include "simulator/device/graphs/executables.hpp"
 #include "simulator/device/graphs/graphs.hpp"
 #include "simulator/device/streams/streams.hpp"
@@ -25,7 +26,7 @@ void give_nodes(Call& call, NodeList nodes, cudaGraphNode_t* out, size_t* count)
 
 cudaError_t list_nodes(const char* name, cudaGraph_t graph, bool roots_only, cudaGraphNode_t* out,
                        size_t* count) {
-  return api(name, [&](Call& call) {
+  return context_api(name, [&](Call& call) {
     NodeList nodes;
     for (const Node& node : graph_of(call, graph).nodes) {
       if (!roots_only || node.after.empty()) nodes.push_back(node.handle);
@@ -53,7 +54,7 @@ cudaError_t list_edges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t
 cudaError_t change_edges(const char* name, bool adds, cudaGraph_t graph,
                          const cudaGraphNode_t* from, const cudaGraphNode_t* to,
                          const cudaGraphEdgeData* kinds, size_t count) {
-  return api(name, [&](Call& call) {
+  return context_api(name, [&](Call& call) {
     call.require(count == 0 || (from && to), "a list of nodes is null");
     for (size_t i = 0; i < count; ++i) {
       if (kinds && (kinds[i].type != 0 || kinds[i].from_port != 0))
@@ -73,18 +74,18 @@ cudaGraphExecUpdateResultInfo update_result(GraphDifference difference) {
 }  // namespace
 
 cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
-  return api(__func__, [&](Call& call) {
+  return context_api(__func__, [&](Call& call) {
     call.require(flags == 0, "its flags are not 0");
     call.give(graph, create_graph(call));
   });
 }
 
 cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t original) {
-  return api(__func__, [&](Call& call) { call.give(clone, clone_graph(call, original)); });
+  return context_api(__func__, [&](Call& call) { call.give(clone, clone_graph(call, original)); });
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
-  return api(__func__, [&](Call& call) { destroy_graph(call, graph); });
+  return context_api(__func__, [&](Call& call) { destroy_graph(call, graph); });
 }
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t* count) {
@@ -132,6 +133,13 @@ cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* handle, cudaGraph_t graph,
                                  unsigned long long flags) {
   return api(__func__, [&](Call& call) {
+    constexpr unsigned long long kAllowed = cudaGraphInstantiateFlagAutoFreeOnLaunch |
+                                            cudaGraphInstantiateFlagDeviceLaunch |
+                                            cudaGraphInstantiateFlagUseNodePriority;
+    call.require((flags & ~kAllowed) == 0,
+                 "its flags are unknown, or only for cudaGraphInstantiateWithParams");
+    forbid_if_unsafe_in_capture(call);
+    call.require_room(handle);
     if ((flags & cudaGraphInstantiateFlagDeviceLaunch) != 0)
       call.unsupported("launching a graph from a kernel");
     const bool frees_on_launch = (flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0;
@@ -146,7 +154,7 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph
 
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
                                 cudaGraphExecUpdateResultInfo* info) {
-  return api(__func__, [&](Call& call) {
+  return context_api(__func__, [&](Call& call) {
     Executable& old = executable_of(call, executable);
     const Graph& changed = graph_of(call, graph);
     call.give(info, update_result(compare_shapes(call, old, changed)));
@@ -160,8 +168,8 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
 // Uploading only makes the first launch faster.
 cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
   return api(__func__, [&](Call& call) {
+    forbid_if_capturing(call, stream_of(call, stream), "it cannot be captured");
     executable_of(call, executable);
-    stream_of(call, stream);
   });
 }
 
@@ -171,5 +179,5 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t handle) {
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
-  return api(__func__, [&](Call& call) { destroy_executable(call, executable); });
+  return context_api(__func__, [&](Call& call) { destroy_executable(call, executable); });
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "simulator/api/cudart/front.hpp"
+#include "simulator/device/graphs/capture.hpp"
 #include "simulator/device/memory/images.hpp"
 
 using namespace warpwise;
@@ -43,21 +44,41 @@ static_assert(ArrayShape::kLayered == cudaArrayLayered && ArrayShape::kCubemap =
 void give_array(Call& call, cudaArray_t* handle, const cudaChannelFormatDesc* format,
                 cudaExtent extent, unsigned flags) {
   call.require(handle != nullptr && format != nullptr, "an argument is null");
-  call.give(handle, create_array(call, texel_layout(call, *format),
-                                 {extent.width, extent.height, extent.depth, flags}));
+  const ArrayShape shape{extent.width, extent.height, extent.depth, flags};
+  require_sound_shape(call, shape);
+  call.give(handle, create_array(call, texel_layout(call, *format), shape));
+}
+
+machine::Image texel_of(Call& call, const cudaResourceDesc& resource) {
+  if (resource.resType == cudaResourceTypeArray)
+    return array_of(call, resource.res.array.array).layout;
+  if (resource.resType == cudaResourceTypeMipmappedArray) call.unsupported("mipmapped arrays");
+  call.require(
+      resource.resType == cudaResourceTypeLinear || resource.resType == cudaResourceTypePitch2D,
+      "its resType is unknown");
+  return texel_layout(call, resource.resType == cudaResourceTypeLinear ? resource.res.linear.desc
+                                                                       : resource.res.pitch2D.desc);
+}
+
+void require_readable(Call& call, const cudaTextureDesc& sampling, ptx::Type channel) {
+  const bool normalises = sampling.readMode == cudaReadModeNormalizedFloat,
+             can_normalise = !channel.is_real() && channel.bits < 32;
+  call.require(sampling.filterMode != cudaFilterModeLinear || channel.is_real() ||
+                   (normalises && can_normalise),
+               "linear filtering needs reads that give floats", Error::invalid_filter_setting);
+  call.require(!normalises || can_normalise,
+               "only 8- and 16-bit integers can be read as normalised floats",
+               Error::invalid_norm_setting);
 }
 
 machine::Image view_of(Call& call, const cudaResourceDesc& resource) {
-  if (resource.resType == cudaResourceTypeArray)
-    return array_of(call, resource.res.array.array).layout;
+  const machine::Image texel = texel_of(call, resource);
+  if (resource.resType == cudaResourceTypeArray) return texel;
   if (resource.resType == cudaResourceTypePitch2D) {
     const auto& rows = resource.res.pitch2D;
-    return view_of_memory(call, texel_layout(call, rows.desc), rows.devPtr, rows.width, rows.height,
-                          rows.pitchInBytes);
+    return view_of_memory(call, texel, rows.devPtr, rows.width, rows.height, rows.pitchInBytes);
   }
-  if (resource.resType != cudaResourceTypeLinear) call.unsupported("mipmapped arrays");
   const auto& line = resource.res.linear;
-  const machine::Image texel = texel_layout(call, line.desc);
   machine::Image image =
       view_of_memory(call, texel, line.devPtr, line.sizeInBytes / texel.texel_bytes(), 1, 0);
   image.is_linear_memory = true;
@@ -66,8 +87,7 @@ machine::Image view_of(Call& call, const cudaResourceDesc& resource) {
 
 void apply_sampling(Call& call, const cudaTextureDesc& sampling, machine::Image& image) {
   if (sampling.sRGB != 0) call.unsupported("sRGB textures");
-  image.normalised_reads =
-      !image.channel_type.is_real() && sampling.readMode == cudaReadModeNormalizedFloat;
+  image.normalised_reads = sampling.readMode == cudaReadModeNormalizedFloat;
   if (image.is_linear_memory) return;
   image.filters = sampling.filterMode == cudaFilterModeLinear;
   image.normalised_coordinates = sampling.normalizedCoords != 0;
@@ -122,8 +142,12 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaReso
                                     const cudaTextureDesc* sampling,
                                     const cudaResourceViewDesc* view) {
   return api(__func__, [&](Call& call) {
-    call.require(resource != nullptr && sampling != nullptr, "an argument is null");
+    call.require(resource != nullptr, "its cudaResourceDesc is null");
+    call.require(sampling != nullptr, "its cudaTextureDesc is null",
+                 Error::invalid_resource_handle);
     if (view) call.unsupported("resource views");
+    require_readable(call, *sampling, texel_of(call, *resource).channel_type);
+    forbid_if_unsafe_in_capture(call);
     machine::Image image = view_of(call, *resource);
     apply_sampling(call, *sampling, image);
     call.give(texture, create_image_object(call, image));

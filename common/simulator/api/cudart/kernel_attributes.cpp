@@ -13,15 +13,20 @@ cudaFuncAttributes attributes_of(const device::Kernel& kernel) {
   found.ptxVersion = kernel.symbol.module->parsed().architecture;
   found.binaryVersion = kernel.profile.architecture();
   found.maxDynamicSharedSizeBytes = static_cast<int>(kernel.dynamic_shared_limit());
-  found.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
+  found.preferredShmemCarveout = kernel.state.carveout;
   return found;
 }
 
 void set_function_attribute(device::Call& call, const void* function, int attribute, int value) {
-  const device::Kernel kernel(call, function);
-  if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return;  // Only a hint.
   call.require(attribute >= cudaFuncAttributeMaxDynamicSharedMemorySize,
                "that attribute cannot be set");
+  const device::Kernel kernel(call, function);
+  if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
+    call.require(value >= -1 && value <= 100,
+                 "the carveout is not a percentage from 0 to 100, or -1 for the default");
+    kernel.state.carveout = value;
+    return;
+  }
   if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
     call.unsupported("thread block clusters");
   allow_dynamic_shared(call, kernel, value);

@@ -101,8 +101,10 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
-  return api(__func__,
-             [&](Call& call) { call.give(attributes, attributes_of(Kernel(call, function))); });
+  return api(__func__, [&](Call& call) {
+    call.require_room(attributes);
+    call.give(attributes, attributes_of(Kernel(call, function)));
+  });
 }
 
 cudaError_t cudaGetFuncBySymbol(cudaFunction_t* handle, const void* function) {
@@ -138,26 +140,33 @@ cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, cudaFuncAttribu
 }
 
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
-  return api(__func__,
-             [&](Call& call) { set_function_attribute(call, function, attribute, value); });
+  return api(__func__, [&](Call& call) {
+    set_function_attribute(call, function, attribute, value);
+    call.thread.last_error = Error::none;  // Undocumented, but NVIDIA's runtime does so.
+  });
 }
 
-cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache /*preference*/) {
-  return api(__func__, [&](Call& call) { [[maybe_unused]] const Kernel kernel(call, function); });
+cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache preference) {
+  return api(__func__, [&](Call& call) {
+    const Kernel kernel(call, function);
+    kernel.state.cache_preference = cache_preference_of(call, preference);
+  });
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function,
                                                           int threads, size_t shared_bytes) {
-  return api(__func__, [&](Call& call) {
-    call.require(threads > 0, "the block size is not positive");
-    call.give(blocks,
-              Kernel(call, function).blocks_per_multiprocessor(threads, shared_bytes, true));
-  });
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function, threads,
+                                                                shared_bytes, cudaOccupancyDefault);
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
                                                                    const void* function,
                                                                    int threads, size_t shared_bytes,
-                                                                   unsigned /*flags*/) {
-  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, threads, shared_bytes);
+                                                                   unsigned flags) {
+  return api("cudaOccupancyMaxActiveBlocksPerMultiprocessor", [&](Call& call) {
+    const Kernel kernel(call, function);
+    call.require(flags <= cudaOccupancyDisableCachingOverride, "its flags are unknown");
+    call.require(threads > 0, "the block size is not positive");
+    call.give(blocks, kernel.blocks_per_multiprocessor(threads, shared_bytes, true));
+  });
 }

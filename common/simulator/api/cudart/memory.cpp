@@ -1,5 +1,6 @@
 // Device, pinned and managed memory.
 #include "simulator/api/cudart/front.hpp"
+#include "simulator/device/graphs/capture.hpp"
 #include "simulator/device/memory/allocations.hpp"
 #include "simulator/device/streams/streams.hpp"
 
@@ -15,7 +16,11 @@ void give_allocation(Call& call, void** pointer, events::BufferKind kind, size_t
 }
 
 size_t give_pitched(Call& call, void** pointer, size_t width, size_t rows) {
+  call.give(pointer, nullptr);
+  if (width == 0 || rows == 0) return 0;
   const auto [pitch, bytes] = pitched_size(width, rows);
+  forbid_if_unsafe_in_capture(call);
+  call.require(pitch >= width, "its width is negative");
   give_allocation(call, pointer, events::BufferKind::global, bytes);
   return pitch;
 }
@@ -37,8 +42,10 @@ cudaError_t cudaMalloc(void** pointer, size_t bytes) {
   });
 }
 
-cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
   return api(__func__, [&](Call& call) {
+    call.require(bytes == 0 || flags == cudaMemAttachGlobal || flags == cudaMemAttachHost,
+                 "its flags are neither cudaMemAttachGlobal nor cudaMemAttachHost");
     give_allocation(call, pointer, events::BufferKind::managed, bytes);
   });
 }
@@ -47,15 +54,26 @@ cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
   return cudaHostAlloc(pointer, bytes, 0);
 }
 
-cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
   return api(__func__, [&](Call& call) {
+    if (bytes != 0) forbid_if_unsafe_in_capture(call);
+    call.require(bytes == 0 || flags < 2 * cudaHostAllocWriteCombined, "its flags are unknown");
     give_allocation(call, pointer, events::BufferKind::pinned, bytes);
+    if (bytes != 0) host_flags(call, *pointer) = flags;
+  });
+}
+
+cudaError_t cudaHostGetFlags(unsigned* flags, void* pointer) {
+  return api(__func__, [&](Call& call) {
+    call.give(flags, host_flags(call, pointer) | cudaHostAllocMapped);
   });
 }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
-  return api(__func__,
-             [&](Call& call) { call.give(pitch, give_pitched(call, pointer, width, height)); });
+  return api(__func__, [&](Call& call) {
+    call.require_room(pitch);
+    call.give(pitch, give_pitched(call, pointer, width, height));
+  });
 }
 
 cudaError_t cudaMalloc3D(cudaPitchedPtr* pitched, cudaExtent extent) {
@@ -73,16 +91,22 @@ cudaError_t cudaFreeHost(void* pointer) {
   return api(__func__, [&](Call& call) { free_memory(call, pointer, true); });
 }
 
-cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
-  return api(__func__, [&](Call& call) { register_host_memory(call, pointer, bytes); });
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
+  return api(__func__, [&](Call& call) {
+    forbid_if_unsafe_in_capture(call);
+    call.require(flags < 2 * cudaHostRegisterReadOnly, "its flags are unknown");
+    register_host_memory(call, pointer, bytes);
+    host_flags(call, pointer) = flags;
+  });
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
   return api(__func__, [&](Call& call) { unregister_host_memory(call, pointer); });
 }
 
-cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /*flags*/) {
+cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned flags) {
   return api(__func__, [&](Call& call) {
+    call.require(flags == 0, "its flags are not 0");
     const machine::Allocation* allocation = allocation_holding(call, on_host);
     call.require(allocation && allocation->buffer.is_host_visible(),
                  "the pointer is not in pinned memory");
@@ -98,7 +122,7 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
-  return api(__func__, [&](Call& call) {
+  return host_api(__func__, [&](Call& call) {
     call.give(attributes, cudaPointerAttributes{});
     const machine::Allocation* allocation = allocation_holding(call, pointer);
     if (allocation && allocation->buffer.is_from_heap) allocation = nullptr;

@@ -120,8 +120,10 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
-  return host_api(__func__,
-                  [&](Call& call) { call.give(value, attribute_of(call, device, attribute)); });
+  return host_api(__func__, [&](Call& call) {
+    call.require_room(value);
+    call.give(value, attribute_of(call, device, attribute));
+  });
 }
 
 cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }

@@ -28,6 +28,9 @@ static_assert(same(Error::invalid_device, cudaErrorInvalidDevice));
 static_assert(same(Error::invalid_kernel_image, cudaErrorInvalidKernelImage));
 static_assert(same(Error::invalid_context, cudaErrorDeviceUninitialized));
 static_assert(same(Error::no_kernel_image_for_device, cudaErrorNoKernelImageForDevice));
+static_assert(same(Error::devices_unavailable, cudaErrorDevicesUnavailable));
+static_assert(same(Error::unsupported_limit, cudaErrorUnsupportedLimit));
+static_assert(same(Error::peer_access_unsupported, cudaErrorPeerAccessUnsupported));
 static_assert(same(Error::invalid_ptx, cudaErrorInvalidPtx));
 static_assert(same(Error::unsupported_ptx_version, cudaErrorUnsupportedPtxVersion));
 static_assert(same(Error::file_not_found, cudaErrorFileNotFound));
@@ -72,8 +75,14 @@ static_assert(same(CaptureMode::relaxed, cudaStreamCaptureModeRelaxed));
 static_assert(same(Limit::stack_bytes, cudaLimitStackSize));
 static_assert(same(Limit::printf_bytes, cudaLimitPrintfFifoSize));
 static_assert(same(Limit::heap_bytes, cudaLimitMallocHeapSize));
+static_assert(same(Limit::sync_depth, cudaLimitDevRuntimeSyncDepth));
+static_assert(same(Limit::l2_fetch_bytes, cudaLimitMaxL2FetchGranularity));
 static_assert(same(Limit::pending_launches, cudaLimitDevRuntimePendingLaunchCount));
 static_assert(same(Limit::persisting_l2_bytes, cudaLimitPersistingL2CacheSize));
+
+static_assert(same(CachePreference::shared, cudaFuncCachePreferShared));
+static_assert(same(CachePreference::l1, cudaFuncCachePreferL1));
+static_assert(same(CachePreference::equal, cudaFuncCachePreferEqual));
 
 static_assert(same(NodeType::kernel, cudaGraphNodeTypeKernel));
 static_assert(same(NodeType::copy, cudaGraphNodeTypeMemcpy));

@@ -21,6 +21,7 @@ cudaError_t describe_capture(const char* name, cudaStream_t handle, cudaStreamCa
     call.give(status, !capture                  ? cudaStreamCaptureStatusNone
                       : capture->is_invalidated ? cudaStreamCaptureStatusInvalidated
                                                 : cudaStreamCaptureStatusActive);
+    if (is_held_by_capture(call, stream)) Call::fail(Error::stream_capture_implicit);
     if (!capture) return;
     if (id) *id = capture->id;
     if (graph) *graph = static_cast<cudaGraph_t>(capture->graph);

@@ -36,12 +36,16 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* lowest, int* highest) {
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
-  return api(__func__, [&](Call& call) { call.give(priority, stream_of(call, stream).priority); });
+  return api(__func__, [&](Call& call) {
+    call.give(priority, stream_of(call, stream).priority);
+    capture_for_work(call, stream_of(call, stream));
+  });
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
   return api(__func__, [&](Call& call) {
     call.give(flags, stream_of(call, stream).blocks ? cudaStreamDefault : cudaStreamNonBlocking);
+    forbid_if_capturing(call, stream_of(call, stream));
   });
 }
 
@@ -64,23 +68,24 @@ cudaError_t cudaStreamQuery(cudaStream_t handle) {
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream_handle, cudaEvent_t handle, unsigned flags) {
   return api(__func__, [&](Call& call) {
-    wait_in_stream(call, stream_of(call, stream_handle), handle, flags == cudaEventWaitExternal);
+    wait_in_stream(call, stream_of(call, stream_handle), handle, flags);
   });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
   return api(__func__, [&](Call& call) {
+    call.require(function != nullptr, "its function is null");
     submit(call, stream_of(call, stream), host_function_job(call, [=] { function(data); }));
   });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data,
-                                  unsigned /*flags*/) {
+                                  unsigned flags) {
   return api(__func__, [&](Call& call) {
-    if (Capture* capture = capture_for_work(call, stream_of(call, stream))) {
-      break_capture(call, *capture, "it cannot be captured; cudaLaunchHostFunc can",
-                    Error::stream_capture_unsupported);
-    }
+    call.require(callback != nullptr, "its function is null");
+    call.require(flags == 0, "its flags are not 0");
+    forbid_if_capturing(call, stream_of(call, stream),
+                        "it cannot be captured; cudaLaunchHostFunc can");
     submit(call, stream_of(call, stream),
            host_function_job(call, [=] { callback(stream, cudaSuccess, data); }));
   });
@@ -92,7 +97,11 @@ cudaError_t cudaEventCreate(cudaEvent_t* event) {
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   return api("cudaEventCreate", [&](Call& call) {
-    call.give(event, create_event(call, (flags & cudaEventDisableTiming) == 0));
+    const bool is_timed = (flags & cudaEventDisableTiming) == 0;
+    call.require(flags < 2 * cudaEventInterprocess, "its flags are unknown");
+    call.require(!is_timed || (flags & cudaEventInterprocess) == 0,
+                 "cudaEventInterprocess needs cudaEventDisableTiming too");
+    call.give(event, create_event(call, is_timed));
   });
 }
 
@@ -106,9 +115,8 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t stream_handle,
                                      unsigned flags) {
-  return api("cudaEventRecord", [&](Call& call) {
-    record_event(call, handle, stream_handle, flags == cudaEventRecordExternal);
-  });
+  return api("cudaEventRecord",
+             [&](Call& call) { record_event(call, handle, stream_handle, flags); });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
@@ -122,6 +130,7 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start_handle,
                                  cudaEvent_t stop_handle) {
   return api("cudaEventElapsedTime", [&](Call& call) {
+    call.require_room(milliseconds);
     call.give(milliseconds, elapsed_microseconds(call, start_handle, stop_handle) / 1e3);
   });
 }

@@ -1,8 +1,13 @@
 // The many spellings of a copy and a memset.
 
+#include <fmt/format.h>
+
 #include "simulator/api/cudart/conversions.hpp"
 #include "simulator/api/cudart/front.hpp"
+#include "simulator/device/graphs/capture.hpp"
+#include "simulator/device/memory/images.hpp"
 #include "simulator/device/modules/variables.hpp"
+#include "simulator/device/streams/streams.hpp"
 
 using namespace warpwise;
 using namespace warpwise::cudart;
@@ -10,8 +15,56 @@ using namespace warpwise::device;
 
 namespace {
 
-CopyEnd in_variable(Call& call, const void* symbol, size_t offset) {
-  return {variable_at(call, symbol).address + offset};
+CopyEnd in_variable(Call& call, const void* symbol, size_t offset, size_t bytes,
+                    cudaMemcpyKind kind, bool is_destination, AsyncStream stream) {
+  const events::Buffer& variable = variable_at(call, symbol);
+  // Only the synchronous functions look at the size first.
+  if (stream) {
+    require_direction(call, direction_of(kind), is_destination);
+    capture_for_work(call, stream_of(call, *stream));
+  }
+  if (offset > variable.size) {
+    call.fail(Error::invalid_value,
+              {.kind = "bad-copy",
+               .message = fmt::format("{} starts at byte {} of `{}`, which holds only {}.\nThe "
+                                      "offset counts bytes, and comes after the size.",
+                                      call.name(), offset, variable.name, variable.size)});
+  }
+  const CopyEnd end{variable.address + offset};
+  require_within_buffer(call, end, {bytes}, is_destination ? "destination" : "source");
+  require_direction(call, direction_of(kind), is_destination);
+  return end;
+}
+
+// What is checked before a copy's place in its array. Returns whether there is anything to copy.
+bool begin_array_copy(Call& call, cudaArray_const_t array, CopyEnd other, CopySize size,
+                      cudaMemcpyKind kind, bool is_to_array, AsyncStream stream) {
+  if (is_empty(size)) return false;
+  const CopyEnd rows{.pitch = size.width};
+  require_plausible_copy(call, is_to_array ? rows : other, is_to_array ? other : rows, size,
+                         direction_of(kind));
+  require_direction(call, direction_of(kind), is_to_array);
+  array_of(call, array);
+  capture_for_work(call, stream_of(call, stream.value_or(nullptr)));
+  return true;
+}
+
+cudaError_t copy_to_variable(const char* name, const void* symbol, const void* from, size_t bytes,
+                             size_t offset, cudaMemcpyKind kind, AsyncStream stream = {}) {
+  return api(name, [&](Call& call) {
+    if (bytes == 0) return;
+    copy(call, in_variable(call, symbol, offset, bytes, kind, true, stream), rows_at(from), {bytes},
+         direction_of(kind), stream);
+  });
+}
+
+cudaError_t copy_from_variable(const char* name, void* to, const void* symbol, size_t bytes,
+                               size_t offset, cudaMemcpyKind kind, AsyncStream stream = {}) {
+  return api(name, [&](Call& call) {
+    if (bytes == 0) return;
+    copy(call, rows_at(to), in_variable(call, symbol, offset, bytes, kind, false, stream), {bytes},
+         direction_of(kind), stream);
+  });
 }
 
 cudaError_t copy_2d(const char* name, CopyEnd to, CopyEnd from, CopySize size, cudaMemcpyKind kind,
@@ -24,6 +77,7 @@ cudaError_t copy_3d(const char* name, const cudaMemcpy3DParms* parameters,
   return api(name, [&](Call& call) {
     call.require(parameters != nullptr, "its parameters are null");
     const auto [to, from, size] = describe_3d_copy(call, *parameters);
+    capture_for_work(call, stream_of(call, stream.value_or(nullptr)));  // Even if it is empty.
     copy(call, to, from, size, direction_of(parameters->kind), stream);
   });
 }
@@ -31,6 +85,7 @@ cudaError_t copy_3d(const char* name, const cudaMemcpy3DParms* parameters,
 cudaError_t copy_to_array(const char* name, cudaArray_t to, Position at, CopyEnd from,
                           CopySize size, cudaMemcpyKind kind, AsyncStream stream = {}) {
   return api(name, [&](Call& call) {
+    if (!begin_array_copy(call, to, from, size, kind, true, stream)) return;
     copy(call, in_array(call, to, at, size), from, size, direction_of(kind), stream);
   });
 }
@@ -38,6 +93,7 @@ cudaError_t copy_to_array(const char* name, cudaArray_t to, Position at, CopyEnd
 cudaError_t copy_from_array(const char* name, CopyEnd to, cudaArray_const_t from, Position at,
                             CopySize size, cudaMemcpyKind kind, AsyncStream stream = {}) {
   return api(name, [&](Call& call) {
+    if (!begin_array_copy(call, from, to, size, kind, false, stream)) return;
     copy(call, to, in_array(call, from, at, size), size, direction_of(kind), stream);
   });
 }
@@ -65,9 +121,16 @@ cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_d
   });
 }
 
-cudaError_t cudaMemcpyPeerAsync(void* to, int /*to_device*/, const void* from, int /*from_device*/,
+cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
                                 size_t bytes, cudaStream_t stream) {
-  return copy_2d(__func__, rows_at(to), rows_at(from), {bytes}, cudaMemcpyDeviceToDevice, stream);
+  return api(__func__, [&](Call& call) {
+    if (bytes == 0) return;
+    call.require_device(to_device);
+    call.require_device(from_device);
+    forbid_if_capturing(call, stream_of(call, stream),
+                        "it cannot be captured; cudaMemcpyAsync can, also between devices");
+    copy(call, rows_at(to), rows_at(from), {bytes}, Direction::device_to_device, stream);
+  });
 }
 
 cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch,
@@ -143,31 +206,22 @@ cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t x, size
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset,
                                cudaMemcpyKind kind) {
-  return api(__func__, [&](Call& call) {
-    copy(call, in_variable(call, symbol, offset), rows_at(from), {bytes}, direction_of(kind), {});
-  });
+  return copy_to_variable(__func__, symbol, from, bytes, offset, kind);
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes,
                                     size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
-  return api(__func__, [&](Call& call) {
-    copy(call, in_variable(call, symbol, offset), rows_at(from), {bytes}, direction_of(kind),
-         stream);
-  });
+  return copy_to_variable(__func__, symbol, from, bytes, offset, kind, stream);
 }
 
 cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
                                  cudaMemcpyKind kind) {
-  return api(__func__, [&](Call& call) {
-    copy(call, rows_at(to), in_variable(call, symbol, offset), {bytes}, direction_of(kind), {});
-  });
+  return copy_from_variable(__func__, to, symbol, bytes, offset, kind);
 }
 
 cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
                                       cudaMemcpyKind kind, cudaStream_t stream) {
-  return api(__func__, [&](Call& call) {
-    copy(call, rows_at(to), in_variable(call, symbol, offset), {bytes}, direction_of(kind), stream);
-  });
+  return copy_from_variable(__func__, to, symbol, bytes, offset, kind, stream);
 }
 
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {

@@ -2,6 +2,7 @@
 #include "simulator/device/contexts.hpp"
 #include "simulator/api/driver/front.hpp"
 #include "simulator/device/context_handles.hpp"
+#include "simulator/device/limits.hpp"
 #include "simulator/device/streams/streams.hpp"
 
 using namespace warpwise;
@@ -144,11 +145,8 @@ CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
 }
 
 CUresult cuCtxGetLimit(size_t* value, CUlimit limit) {
-  return in_context(__func__, [&](Call& call) {
-    const std::optional<size_t> known = limit_of(call, static_cast<Limit>(limit));
-    if (!known) call.unsupported("this CUlimit");
-    call.give(value, *known);
-  });
+  return in_context(
+      __func__, [&](Call& call) { call.give(value, limit_of(call, static_cast<Limit>(limit))); });
 }
 
 CUresult cuCtxGetStreamPriorityRange(int* lowest, int* highest) {

@@ -68,7 +68,7 @@ CUresult cuStreamQuery(CUstream stream) {
 
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
   return on_stream(__func__, stream, [&](Call& call) {
-    wait_in_stream(call, stream_of(call, stream), event, flags == CU_EVENT_WAIT_EXTERNAL);
+    wait_in_stream(call, stream_of(call, stream), event, flags);
   });
 }
 
@@ -111,9 +111,8 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
 }
 
 CUresult cuEventRecordWithFlags(CUevent event, CUstream stream, unsigned flags) {
-  return on_stream("cuEventRecord", stream, [&](Call& call) {
-    record_event(call, event, stream, flags == CU_EVENT_RECORD_EXTERNAL);
-  });
+  return on_stream("cuEventRecord", stream,
+                   [&](Call& call) { record_event(call, event, stream, flags); });
 }
 
 CUresult cuEventSynchronize(CUevent event) {

@@ -19,6 +19,7 @@ Capture& capture_behind(Call& call, const CapturedPoint& point) {
   call.require(found != call.system.captures.end(),
                "the event was last recorded in a capture, where it only marks a dependency; "
                "record it outside the capture, or with cudaEventRecordExternal");
+  call.require(!found->is_invalidated, "the event was last recorded in a capture that has failed");
   return *found;
 }
 
@@ -26,6 +27,26 @@ NodeType node_type_for(report::Activity activity) {
   if (activity == report::Activity::kernel) return NodeType::kernel;
   if (activity == report::Activity::memset) return NodeType::fill;
   return activity == report::Activity::host_function ? NodeType::host : NodeType::copy;
+}
+
+// The default stream waits for every stream that is not non-blocking.
+bool would_join(const Stream& stream, const Capture& capture) {
+  return stream.number == 0 && std::ranges::any_of(capture.frontiers, [&](const auto& member) {
+           return member.first->device == stream.device && member.first->blocks;
+         });
+}
+
+// Like break_capture(), for every capture that `forbids` the call. There may be none.
+template <class Forbids>
+void break_captures(Call& call, std::string_view reason, Error error, Forbids forbids) {
+  bool is_forbidden = false, is_news = false;
+  for (Capture& capture : call.system.captures) {
+    if (!forbids(capture)) continue;
+    is_forbidden = true;
+    is_news |= !std::exchange(capture.is_invalidated, true);
+  }
+  call.require(!is_news, reason, error);
+  if (is_forbidden) Call::fail(error);
 }
 
 // Whether the stream that began the capture has waited for the work of all the others.
@@ -54,6 +75,9 @@ bool is_joined(Call& call, const Capture& capture) {
 
 void begin_capture(Call& call, const Stream& stream, CaptureMode mode, Handle graph,
                    const NodeList& dependencies) {
+  call.require(mode >= CaptureMode::global && mode <= CaptureMode::relaxed,
+               "its mode is not a cudaStreamCaptureMode");
+  forbid_if_joining_capture(call, stream);
   call.require(stream.number != 0,
                "the default stream cannot be captured; use one from cudaStreamCreate",
                Error::stream_capture_unsupported);
@@ -84,6 +108,7 @@ void update_capture_dependencies(Call& call, const Stream& stream, const NodeLis
 }
 
 Handle end_capture(Call& call, const Stream& stream) {
+  forbid_if_joining_capture(call, stream);
   Capture* open = capture_of(call, stream);
   call.require(open != nullptr, "the stream is not being captured", Error::illegal_state);
   if (open->origin != &stream) {
@@ -119,16 +144,21 @@ void break_capture(Call& call, Capture& capture, std::string_view reason, Error 
   call.require(false, reason, error);
 }
 
+void forbid_if_joining_capture(Call& call, const Stream& stream) {
+  break_captures(call,
+                 "it uses the default stream, which would wait for a stream that is being "
+                 "captured; issue the work to the capturing stream",
+                 Error::stream_capture_implicit,
+                 [&](const Capture& capture) { return would_join(stream, capture); });
+}
+
+bool is_held_by_capture(Call& call, const Stream& stream) {
+  return std::ranges::any_of(call.system.captures,
+                             [&](const Capture& capture) { return would_join(stream, capture); });
+}
+
 Capture* capture_for_work(Call& call, const Stream& stream) {
-  for (Capture& capture : call.system.captures) {
-    for (const auto& [member, frontier] : capture.frontiers) {
-      if (stream.number != 0 || member->device != stream.device || !member->blocks) continue;
-      break_capture(call, capture,
-                    "it uses the default stream, which would wait for a stream that is being "
-                    "captured; issue the work to the capturing stream",
-                    Error::stream_capture_implicit);
-    }
-  }
+  forbid_if_joining_capture(call, stream);
   Capture* capture = capture_of(call, stream);
   if (capture && capture->is_invalidated) Call::fail(Error::stream_capture_invalidated);
   return capture;
@@ -172,16 +202,21 @@ void capture_wait(Call& call, const Stream& stream, const Event& event) {
   }
 }
 
-void forbid_if_capturing(Call& call, const Stream& stream) {
-  if (Capture* capture = capture_for_work(call, stream))
-    break_capture(call, *capture, kNothingRunsYet, Error::stream_capture_unsupported);
+void forbid_if_capturing(Call& call, const Stream& stream, const char* reason) {
+  forbid_if_joining_capture(call, stream);
+  if (Capture* capture = capture_of(call, stream))
+    break_capture(call, *capture, reason ? reason : kNothingRunsYet,
+                  Error::stream_capture_unsupported);
 }
 
 void forbid_if_device_is_capturing(Call& call) {
-  for (Capture& capture : call.system.captures) {
-    if (capture.origin->device == call.device_number())
-      break_capture(call, capture, kNothingRunsYet, Error::stream_capture_unsupported);
-  }
+  break_captures(
+      call, kNothingRunsYet, Error::stream_capture_unsupported,
+      [&](const Capture& capture) { return capture.origin->device == call.device_number(); });
+}
+
+void require_usable(Call& call, const Event& event) {
+  if (event.captured) capture_behind(call, *event.captured);
 }
 
 void forbid_if_captured(Call& call, const Event& event) {
@@ -193,17 +228,15 @@ void forbid_if_captured(Call& call, const Event& event) {
 void forbid_if_unsafe_in_capture(Call& call) {
   const CaptureMode own_mode = call.thread.capture_mode;
   if (own_mode == CaptureMode::relaxed) return;
-  for (Capture& capture : call.system.captures) {
-    const bool forbids =
-        capture.thread == std::this_thread::get_id()
-            ? capture.mode != CaptureMode::relaxed
-            : capture.mode == CaptureMode::global && own_mode == CaptureMode::global;
-    if (!forbids) continue;
-    break_capture(call, capture,
-                  "a stream is being captured, and the graph would not repeat this call; move it "
-                  "out of the capture",
-                  Error::stream_capture_unsupported);
-  }
+  const auto forbids = [&](const Capture& capture) {
+    return capture.thread == std::this_thread::get_id()
+               ? capture.mode != CaptureMode::relaxed
+               : capture.mode == CaptureMode::global && own_mode == CaptureMode::global;
+  };
+  break_captures(call,
+                 "a stream is being captured, and the graph would not repeat this call; move it "
+                 "out of the capture",
+                 Error::stream_capture_unsupported, forbids);
 }
 
 }  // namespace warpwise::device

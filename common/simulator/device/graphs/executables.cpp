@@ -215,16 +215,22 @@ Node& instantiated_node(Call& call, Handle executable, Handle node) {
 }
 
 Handle instantiate(Call& call, Graph& graph, bool frees_on_launch) {
+  forbid_if_unsafe_in_capture(call);
   call.require(!graph.parent, "the graph belongs to a node of another graph", Error::not_supported);
   call.require(!graph.is_unique() || !call.system.executables.find(graph.latest_executable),
                "a graph with memory or conditional nodes can have only one instantiation at a time",
                Error::not_supported);
   Executable executable = copy_for_launching(call, graph, false);
   executable.frees_on_launch = frees_on_launch;
+  constexpr unsigned kKeepsLocalMemory =
+      0x10;  // NVIDIA's driver sets this flag for a graph's kernels.
+  if (std::ranges::count(graph.nodes, NodeType::kernel, &Node::type) != 0)
+    call.context().flags |= kKeepsLocalMemory;
   return graph.latest_executable = call.system.executables.add(std::move(executable));
 }
 
 void destroy_executable(Call& call, Handle handle) {
+  forbid_if_unsafe_in_capture(call);
   executable_of(call, handle);
   call.system.executables.remove(handle);
 }
@@ -259,7 +265,8 @@ void update_executable(Call& call, Executable& executable, const Graph& changed)
 }
 
 void launch_graph(Call& call, Handle handle, Stream& stream) {
-  if (capture_for_work(call, stream)) call.unsupported("capturing the launch of a graph");
+  forbid_if_capturing(call, stream,
+                      "the launch of a graph cannot be captured; add that graph as a child node");
   System& system = call.system;
   system.timeline.spend(timing::kLaunchCost - timing::kCallCost);
   Executable& executable = executable_of(call, handle);

@@ -42,6 +42,7 @@ Node kernel_node(Call& call, const void* function, const LaunchShape& shape, voi
 }
 
 Node event_node(Call& call, NodeType type, Handle event) {
+  call.require(event != nullptr, "its event is null");
   event_of(call, event);
   Node node = make_node(call, type);
   node.event = event;

@@ -242,7 +242,7 @@ void Family::launch(Call& call, std::uint64_t parameters, std::uint64_t stream) 
   const Kernel kernel(call, prepared.kernel);
   check_launch_limits(call, kernel, prepared.shape, Error::invalid_configuration);
   // Other children may finish while their parent runs, but all of these must wait for its end.
-  const std::size_t most = call.context().limits[Limit::pending_launches];
+  const std::size_t most = limit_of(call, Limit::pending_launches);
   if (stream == kTailStream && tail_.size() >= most) {
     call.fail(Error::launch_pending_count_exceeded,
               {.kind = "invalid-launch",

@@ -61,6 +61,23 @@ const machine::Routine& routine_of_kernel(Call& call, const Symbol& symbol) {
   return *routine;
 }
 
+// The smallest size of shared memory that a multiprocessor offers, meets the kernel's preference
+// and holds one block. The rest is L1 cache.
+std::uint64_t shared_carved_out(const Kernel& kernel, std::uint64_t for_one_block) {
+  constexpr std::array kPercentages = {100, 100, 0, 50};  // By CachePreference.
+  const std::uint64_t all = kernel.profile.shared_per_multiprocessor;
+  const int percentage = kernel.state.carveout >= 0
+                             ? kernel.state.carveout
+                             : kPercentages[static_cast<int>(kernel.cache_preference)];
+  const std::uint64_t wanted = std::max(all * percentage / 100, for_one_block);
+  const std::uint64_t smallest = kernel.profile.major >= 8 ? 8 : 32;
+  for (const std::uint64_t kibibytes : {8, 16, 32, 64, 100, 132, 164, 196}) {
+    if (kernel.profile.major >= 7 && kibibytes >= smallest && kibibytes << 10 >= wanted)
+      return std::min(kibibytes << 10, all);
+  }
+  return all;
+}
+
 std::uint64_t warps_that_fit(int registers_available, int registers_per_thread) {
   const std::uint64_t per_warp =
       round_up(std::uint64_t{events::kWarpSize} * registers_per_thread, kRegisterGranule);
@@ -74,7 +91,10 @@ Kernel::Kernel(Call& call, const void* host_address)
       profile(call.profile()),
       symbol(symbol_of_kernel(call, host_address)),
       state(call.context().kernels[&symbol]),
-      routine(routine_of_kernel(call, symbol)) {
+      routine(routine_of_kernel(call, symbol)),
+      cache_preference(state.cache_preference == CachePreference::none
+                           ? device_cache_preference(call)
+                           : state.cache_preference) {
   if (!state.static_shared_bytes)
     state.static_shared_bytes = routine.program->static_shared_bytes(*routine.function);
   static_shared_bytes = *state.static_shared_bytes;
@@ -104,7 +124,9 @@ int Kernel::max_threads() const {
 int Kernel::blocks_per_multiprocessor(std::uint64_t threads, std::uint64_t dynamic_shared,
                                       bool exact) const {
   if (threads == 0 || threads > static_cast<std::uint64_t>(profile.threads_per_block) ||
-      dynamic_shared > dynamic_shared_limit())
+      (dynamic_shared > dynamic_shared_limit() &&
+       dynamic_shared > profile.shared_per_block -
+                            std::min<std::uint64_t>(static_shared_bytes, profile.shared_per_block)))
     return 0;
   const std::uint64_t warps = round_up(threads, events::kWarpSize) / events::kWarpSize;
   const std::uint64_t shared =
@@ -113,7 +135,9 @@ int Kernel::blocks_per_multiprocessor(std::uint64_t threads, std::uint64_t dynam
   std::uint64_t blocks =
       std::min<std::uint64_t>(profile.blocks_per_multiprocessor,
                               profile.threads_per_multiprocessor / events::kWarpSize / warps);
-  if (shared != 0) blocks = std::min(blocks, profile.shared_per_multiprocessor / shared);
+  const std::uint64_t room =
+      exact ? shared_carved_out(*this, shared) : profile.shared_per_multiprocessor;
+  if (shared != 0) blocks = std::min(blocks, room / shared);
   if (exact && registers() != 0)
     blocks =
         std::min(blocks, warps_that_fit(profile.registers_per_multiprocessor, registers()) / warps);
@@ -161,9 +185,13 @@ void launch_kernel(Call& call, const void* function, const LaunchShape& shape, v
                    Stream& stream) {
   call.require(stream.device == call.device_number(), "its stream belongs to another device",
                Error::invalid_resource_handle);
-  if (capture_for_work(call, stream))
-    return capture_node(call, stream, kernel_node(call, function, shape, arguments));
   const Kernel kernel(call, function);
+  if (Capture* capture = capture_for_work(call, stream)) {
+    capture->is_invalidated = true;  // It stays so if the launch is refused.
+    Node node = kernel_node(call, function, shape, arguments);
+    capture->is_invalidated = false;
+    return capture_node(call, stream, std::move(node));
+  }
   check_launch_limits(call, kernel, shape);
   if (call.system.provocation.refuses_launch()) Call::fail(Error::launch_out_of_resources);
   const bool is_first = !std::exchange(kernel.state.has_run, true);

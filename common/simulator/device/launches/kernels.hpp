@@ -3,6 +3,7 @@
 #pragma once
 
 #include "simulator/device/call.hpp"
+#include "simulator/device/contexts.hpp"
 #include "simulator/device/modules/registry.hpp"
 #include "simulator/device/streams/timeline.hpp"
 #include "simulator/machine/binding/op.hpp"
@@ -18,6 +19,8 @@ struct KernelState {
   bool has_run = false;
   std::optional<int> dynamic_shared_limit;  ///< Set by `cudaFuncSetAttribute`.
   std::optional<std::uint64_t> static_shared_bytes;
+  int carveout = -1;  ///< The percentage of on-chip memory that it wants as shared memory.
+  CachePreference cache_preference = CachePreference::none;
 };
 
 /// A kernel, loaded on the current device.
@@ -29,7 +32,8 @@ struct Kernel {
   std::uint64_t dynamic_shared_limit() const;
   /// The largest block that its registers and `__launch_bounds__` allow.
   int max_threads() const;
-  /// How many such blocks a multiprocessor holds. Registers count only if `exact`, which is slow.
+  /// How many such blocks a multiprocessor holds. Registers and the preferences for the L1
+  /// cache count only if `exact`, which is slow.
   int blocks_per_multiprocessor(std::uint64_t threads, std::uint64_t dynamic_shared,
                                 bool exact) const;
 
@@ -39,6 +43,7 @@ struct Kernel {
   KernelState& state;
   const machine::Routine& routine;
   std::uint64_t static_shared_bytes = 0;
+  CachePreference cache_preference;  ///< Its own, or else the device's.
 };
 
 struct LaunchShape {

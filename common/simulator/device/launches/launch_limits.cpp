@@ -69,11 +69,15 @@ Refusal check_resources(const Kernel& kernel, const LaunchShape& shape) {
     const std::uint64_t allowed = kernel.state.dynamic_shared_limit
                                       ? kernel.static_shared_bytes + kernel.dynamic_shared_limit()
                                       : profile.shared_per_block;
+    const bool fits_nowhere =
+        shape.is_cooperative &&
+        kernel.blocks_per_multiprocessor(threads, shape.dynamic_shared_bytes, false) == 0;
     return {fmt::format("a block needs {} bytes of shared memory and may have {}",
                         kernel.static_shared_bytes + shape.dynamic_shared_bytes, allowed),
             fmt::format("Use less, or raise cudaFuncAttributeMaxDynamicSharedMemorySize with "
                         "cudaFuncSetAttribute: the {} has up to {}.",
-                        profile.card, profile.shared_per_block_opt_in)};
+                        profile.card, profile.shared_per_block_opt_in),
+            fits_nowhere ? Error::cooperative_launch_too_large : Error::none};
   }
   // Asking ptxas takes a while, so only where the kernel could need too many registers.
   const std::uint64_t at_most =

@@ -82,6 +82,7 @@ class RunningKernel {
     const machine::FreshMemory::Watch watch(system_.fresh_memory);
     const std::optional<machine::Outcome> outcome = run_.go_on(patience);
     if (!had_printed) system_.unshown_printer = start.place;
+    if (!system_.environment.printed.empty()) system_.contexts[device_].has_printed = true;
     counters_ = sum(counters_, system_.counter.totals());
     if (!outcome) return std::nullopt;
 

@@ -135,10 +135,17 @@ machine::Allocation& allocation_to_free(Call& call, const void* pointer, bool is
   call.fail(Error::invalid_value, std::move(draft));
 }
 
+void require_provided(Call& call, const machine::Allocation& allocation) {
+  call.require(
+      !allocation.is_promised || call.system.timeline.has_backlog(),
+      "the memory belongs to a graph that has not been launched, so it does not exist yet");
+}
+
 void free_memory(Call& call, const void* pointer, bool is_pinned) {
+  forbid_if_unsafe_in_capture(call);
   if (!pointer) return;
   machine::Allocation& allocation = allocation_to_free(call, pointer, is_pinned);
-  forbid_if_unsafe_in_capture(call);
+  require_provided(call, allocation);
   if (allocation.buffer.is_stream_ordered) return free_without_waiting(call, allocation);
   System& system = call.system;
   for (int device = 0; device < system.settings.devices; ++device) {
@@ -152,7 +159,10 @@ void free_memory(Call& call, const void* pointer, bool is_pinned) {
 }
 
 void register_host_memory(Call& call, void* pointer, std::uint64_t bytes) {
+  forbid_if_unsafe_in_capture(call);
   call.require(pointer != nullptr && bytes != 0, "the range is empty");
+  const machine::Allocation* known = allocation_holding(call, pointer);
+  call.require(!known || known->buffer.is_host_visible(), "the pointer is in device memory");
   const std::uint64_t begin = address_of(pointer);
   call.require(!call.system.memory().claims_any_of(begin, begin + bytes),
                "CUDA already knows part of the range", Error::host_memory_already_registered);
@@ -162,12 +172,21 @@ void register_host_memory(Call& call, void* pointer, std::uint64_t bytes) {
 }
 
 void unregister_host_memory(Call& call, const void* pointer) {
+  forbid_if_unsafe_in_capture(call);
   machine::Allocation* allocation = allocation_holding(call, pointer);
   call.require(
       allocation && allocation->is_borrowed && allocation->buffer.address == address_of(pointer),
-      "the pointer was not registered", Error::host_memory_not_registered);
+      "the pointer was not registered",
+      allocation || !pointer ? Error::invalid_value : Error::host_memory_not_registered);
   wait_for_device(call, call.device_number());
   call.system.free(*allocation, call.place());
+}
+
+unsigned& host_flags(Call& call, const void* pointer) {
+  const machine::Allocation* allocation = allocation_holding(call, pointer);
+  call.require(allocation && allocation->buffer.kind == events::BufferKind::pinned,
+               "the pointer is not in pinned memory");
+  return call.system.origins[allocation].host_flags;
 }
 
 void require_managed(Call& call, const void* pointer, std::uint64_t bytes) {

@@ -16,6 +16,7 @@ struct Origin {
   bool is_driver = false;
   std::shared_ptr<HostWatch> watch;  ///< Of the memory that was registered.
   const char* freed_by = nullptr;    ///< If its kind does not tell.
+  unsigned host_flags = 0;
 };
 
 /// Fails with Error::memory_allocation if the device has no room.
@@ -41,12 +42,17 @@ machine::Allocation* allocation_holding(Call& call, const void* pointer);
 
 /// The live allocation that starts at `pointer`. Otherwise fails with a `bad-free` finding.
 machine::Allocation& allocation_to_free(Call& call, const void* pointer, bool is_pinned);
+/// Fails for a graph's memory if the graph has not been launched.
+void require_provided(Call& call, const machine::Allocation& allocation);
 /// Waits for the devices that may use the memory, unless it is stream-ordered, and frees it.
 void free_memory(Call& call, const void* pointer, bool is_pinned);
 
 /// Makes the program's own memory pinned, and ordinary again.
 void register_host_memory(Call& call, void* pointer, std::uint64_t bytes);
 void unregister_host_memory(Call& call, const void* pointer);
+
+/// The flags with which the pinned memory at `pointer` was allocated or registered.
+unsigned& host_flags(Call& call, const void* pointer);
 
 /// Fails unless the whole range lies in one managed allocation.
 void require_managed(Call& call, const void* pointer, std::uint64_t bytes);

@@ -52,16 +52,19 @@ struct ResolvedEnd {
              .buffer = buffer});
 }
 
+void require_pitch(Call& call, CopyEnd at, CopySize size, const char* role, Error error) {
+  if (size.width <= at.pitch) return;
+  refuse_copy(call,
+              fmt::format("The rows of {} are {} bytes wide, but the {}'s pitch is only "
+                          "{}.\nWidth and pitch both count bytes.",
+                          call.name(), size.width, role, at.pitch),
+              nullptr, error);
+}
+
 ResolvedEnd resolve(Call& call, CopyEnd at, CopySize size, const char* role) {
   if (at.address == 0)
     refuse_copy(call, fmt::format("The {} of {} is a null pointer.", role, call.name()));
-  if (size.width > at.pitch && (size.height > 1 || at.pitch != 0)) {
-    refuse_copy(call,
-                fmt::format("The rows of {} are {} bytes wide, but the {}'s pitch is only "
-                            "{}.\nWidth and pitch both count bytes.",
-                            call.name(), size.width, role, at.pitch),
-                nullptr, Error::invalid_pitch_value);
-  }
+  if (at.pitch != 0 || size.height > 1) require_pitch(call, at, size, role, Error::invalid_value);
   const ResolvedEnd end{at, call.system.memory().nearest(at.address)};
   if (!end.allocation) return end;
   const events::Buffer& buffer = end.allocation->buffer;
@@ -118,8 +121,6 @@ void check_direction(Call& call, const ResolvedEnd& to, const ResolvedEnd& from,
   const auto kind = static_cast<unsigned>(direction);
   constexpr std::array kNames = {"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
                                  "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
-  call.require(kind < kNames.size(), "its direction is not a cudaMemcpyKind",
-               Error::invalid_memcpy_direction);
   const bool to_device = (kind & 1) != 0, from_device = (kind & 2) != 0;
   const bool is_impossible = (to_device && !to.allocation) || (from_device && !from.allocation);
   if (!is_impossible && (to_device || !to.is_device_only()) &&
@@ -224,8 +225,6 @@ void repeat(std::uint8_t* to, std::uint64_t bytes, unsigned value, unsigned valu
     std::memcpy(to + done, to, std::min(done, bytes - done));
 }
 
-bool is_empty(CopySize size) { return size.width == 0 || size.height == 0 || size.depth == 0; }
-
 void wait_for_stream(Call& call, const Stream& stream) {
   call.system.timeline.wait(call.system.timeline.end_of(stream));
   after_waiting(call, stream.device);
@@ -245,8 +244,37 @@ Job copy_job_with_staging(Call& call, CopyEnd to, const ResolvedEnd& from, CopyS
 
 }  // namespace
 
+void require_plausible_copy(Call& call, CopyEnd to, CopyEnd from, CopySize size,
+                            Direction direction) {
+  if (size.height > 1 || size.depth > 1) {
+    require_pitch(call, to, size, "destination", Error::invalid_pitch_value);
+    require_pitch(call, from, size, "source", Error::invalid_pitch_value);
+  }
+  call.require(direction >= Direction::host_to_host && direction <= Direction::inferred,
+               "its direction is not a cudaMemcpyKind", Error::invalid_memcpy_direction);
+}
+
+void require_within_buffer(Call& call, CopyEnd at, CopySize size, const char* role) {
+  resolve(call, at, size, role);
+}
+
+void require_direction(Call& call, Direction direction, bool is_to_device) {
+  const Direction usual = is_to_device ? Direction::host_to_device : Direction::device_to_host;
+  if (direction == usual || direction == Direction::device_to_device ||
+      direction == Direction::inferred)
+    return;
+  refuse_copy(
+      call,
+      fmt::format("{} always copies {} the device, but it is told another direction.\nGive it "
+                  "{}, or cudaMemcpyDeviceToDevice if the other end is device memory too.",
+                  call.name(), is_to_device ? "to" : "from",
+                  is_to_device ? "cudaMemcpyHostToDevice" : "cudaMemcpyDeviceToHost"),
+      nullptr, Error::invalid_memcpy_direction);
+}
+
 Job copy_job(Call& call, CopyEnd to, CopyEnd from, CopySize size, Direction direction) {
   if (is_empty(size)) return {};
+  require_plausible_copy(call, to, from, size, direction);
   ResolvedEnd target = resolve(call, to, size, "destination"),
               source = resolve(call, from, size, "source");
   refuse_heap_to_host(call, target, "destination");
@@ -284,8 +312,10 @@ void copy(Call& call, CopyEnd to, CopyEnd from, CopySize size, Direction directi
           AsyncStream async) {
   Stream& stream = stream_of(call, async.value_or(nullptr));
   if (is_empty(size)) return;
+  require_plausible_copy(call, to, from, size, direction);
+  const bool is_captured = capture_for_work(call, stream) != nullptr;
   Job job = copy_job(call, to, from, size, direction);
-  if (capture_for_work(call, stream)) return capture_job(call, stream, std::move(job));
+  if (is_captured) return capture_job(call, stream, std::move(job));
   const ResolvedEnd target{to, call.system.memory().nearest(to.address)},
       source{from, call.system.memory().nearest(from.address)};
   if (target.is_on_host()) warn_if_never_written(call, source);
@@ -311,6 +341,7 @@ void copy(Call& call, CopyEnd to, CopyEnd from, CopySize size, Direction directi
 
 Job fill_job(Call& call, CopyEnd to, unsigned value, unsigned value_bytes, CopySize size) {
   if (is_empty(size)) return {};
+  if (size.height == 1 && size.depth == 1) to.pitch = 0;
   const ResolvedEnd target = resolve(call, to, size, "destination");
   if (!target.allocation) {
     refuse_copy(call, fmt::format("{} is given ordinary host memory.\nIt fills device memory; on "
@@ -341,6 +372,7 @@ void fill(Call& call, CopyEnd to, int value, CopySize size, AsyncStream async,
           unsigned value_bytes) {
   Stream& stream = stream_of(call, async.value_or(nullptr));
   if (is_empty(size)) return;
+  capture_for_work(call, stream);
   submit(call, stream, fill_job(call, to, value, value_bytes, size));
   if (!async && call.system.memory().nearest(to.address)->buffer.is_host_visible())
     wait_for_stream(call, stream);
@@ -348,6 +380,7 @@ void fill(Call& call, CopyEnd to, int value, CopySize size, AsyncStream async,
 
 void copy_between_devices(Call& call, CopyEnd to, int to_device, CopyEnd from, int from_device,
                           CopySize size) {
+  if (is_empty(size)) return;
   Timeline& timeline = call.system.timeline;
   Stream& own = stream_of(call, nullptr);
   for (const int device : {to_device, from_device}) {

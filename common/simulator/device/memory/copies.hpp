@@ -21,6 +21,10 @@ struct CopySize {
   std::uint64_t height = 1, depth = 1;
 };
 
+inline bool is_empty(CopySize size) {
+  return size.width == 0 || size.height == 0 || size.depth == 0;
+}
+
 /// In the order of `cudaMemcpyKind`.
 enum class Direction : int {
   host_to_host,
@@ -37,6 +41,15 @@ struct Position {
 
 /// The stream of an asynchronous call; nothing for a synchronous one.
 using AsyncStream = std::optional<Handle>;
+
+/// What the runtime checks about a copy before it looks at the stream or the memory.
+void require_plausible_copy(Call& call, CopyEnd to, CopyEnd from, CopySize size,
+                            Direction direction);
+/// For a copy that always has the device as its destination, or else as its source.
+void require_direction(Call& call, Direction direction, bool is_to_device);
+
+/// Fails unless these bytes lie within one buffer. `role` is "source" or "destination".
+void require_within_buffer(Call& call, CopyEnd at, CopySize size, const char* role);
 
 /// The work of a copy, checked but not issued. It does nothing if `size` is empty.
 Job copy_job(Call& call, CopyEnd to, CopyEnd from, CopySize size, Direction direction);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "simulator/device/graphs/capture.hpp"
 #include "simulator/device/memory/allocations.hpp"
 #include "simulator/device/streams/streams.hpp"
 #include "simulator/device/system.hpp"
@@ -12,22 +13,71 @@ namespace {
 
 void require_possible_array(Call& call, ArrayShape shape) {
   const cards::Profile& profile = call.profile();
-  const bool is_layered = (shape.flags & ArrayShape::kLayered) != 0,
-             is_cube = (shape.flags & ArrayShape::kCubemap) != 0;
-  events::Dim limit = is_layered         ? profile.layered_limit
-                      : shape.depth != 0 ? profile.texture_3d_limit
-                                         : profile.texture_2d_limit;
-  if (is_cube) limit.z = 6 * profile.layered_limit.z;
-  call.require(
-      shape.width != 0 && (is_layered ? shape.depth != 0 : shape.depth == 0 || shape.height != 0),
-      "the array would be empty");
-  call.require(shape.width <= limit.x && shape.height <= limit.y && shape.depth <= limit.z,
+  const auto has = [&](unsigned flag) { return (shape.flags & flag) != 0; };
+  call.require(!has(~ArrayShape::kKnown), "its flags are unknown");
+  call.require(!has(ArrayShape::kForGather) || (shape.height != 0 && shape.depth == 0),
+               "cudaArrayTextureGather needs an array of two dimensions");
+  events::Dim limit = has(ArrayShape::kLayered) ? profile.layered_limit
+                      : shape.depth != 0        ? profile.texture_3d_limit
+                                                : profile.texture_2d_limit;
+  if (has(ArrayShape::kCubemap)) limit.z = 6 * profile.layered_limit.z;
+  const auto fits = [&](events::Dim most) {
+    return shape.width <= most.x && shape.height <= most.y && shape.depth <= most.z;
+  };
+  // A plain volume may be deeper if it is narrower.
+  if (shape.flags == 0 && shape.depth != 0 &&
+      fits({limit.x / 2, limit.y / 2, profile.layered_limit.x}))
+    return;
+  call.require(fits(limit),
                fmt::format("such an array can be at most {} texels", wording::shape(limit)));
-  call.require(!is_cube || (shape.width == shape.height && shape.depth % 6 == 0),
-               "a cubemap needs six square faces");
+}
+
+void warn_about_texture(Call& call, const char* kind, std::string message,
+                        const events::Buffer* buffer = nullptr) {
+  call.report({.kind = kind,
+               .severity = report::Severity::warning,
+               .message = std::move(message),
+               .places = {buffer ? buffer->allocated : nullptr}});
+}
+
+// Leaves out the rows, or the end of the only row, that lie beyond the buffer.
+void fit_into(Call& call, machine::Image& image, const events::Buffer& buffer) {
+  const std::uint64_t room = buffer.address + buffer.size - image.address,
+                      row = image.extent.x * std::uint64_t{image.texel_bytes()},
+                      bytes = image.offset_of(0, image.extent.y - 1, 0) + row;
+  if (image.extent.y > 1 && image.pitch < row) {
+    warn_about_texture(
+        call, "out-of-bounds",
+        fmt::format("The rows of this texture are {} bytes wide, but its pitch is only {}, so they "
+                    "overlap.\nThe width counts texels, and the pitch counts bytes.",
+                    row, image.pitch),
+        &buffer);
+  } else if (bytes > room) {
+    warn_about_texture(
+        call, "out-of-bounds",
+        fmt::format("This texture spans {} bytes, but only {} of them are in {}.\nA GPU accepts "
+                    "that, and then fetches whatever follows the buffer. Correct the size of the "
+                    "texture, or that of the allocation.",
+                    bytes, room, wording::buffer_name(buffer)),
+        &buffer);
+  }
+  if (bytes <= room) return;
+  image.extent.y = row > room ? 1 : static_cast<std::uint32_t>((room - row) / image.pitch + 1);
+  if (row > room) image.extent.x = static_cast<std::uint32_t>(room / image.texel_bytes());
 }
 
 }  // namespace
+
+void require_sound_shape(Call& call, ArrayShape shape) {
+  const bool is_layered = (shape.flags & ArrayShape::kLayered) != 0;
+  call.require(
+      shape.width != 0 && (is_layered ? shape.depth != 0 : shape.depth == 0 || shape.height != 0),
+      "the array would be empty");
+  call.require(
+      (shape.flags & ArrayShape::kCubemap) == 0 ||
+          (shape.width == shape.height && (is_layered ? shape.depth % 6 == 0 : shape.depth == 6)),
+      "a cubemap needs six square faces");
+}
 
 Array& array_of(Call& call, const void* handle) {
   Array& array = call.system.arrays.at(call, handle);
@@ -36,6 +86,7 @@ Array& array_of(Call& call, const void* handle) {
 }
 
 Handle create_array(Call& call, machine::Image texel, ArrayShape shape) {
+  forbid_if_unsafe_in_capture(call);
   require_possible_array(call, shape);
   const auto side = [](std::uint64_t length) {
     return static_cast<std::uint32_t>(std::max<std::uint64_t>(length, 1));
@@ -53,6 +104,7 @@ Handle create_array(Call& call, machine::Image texel, ArrayShape shape) {
 
 void free_array(Call& call, Handle handle) {
   if (!handle) return;
+  forbid_if_unsafe_in_capture(call);
   machine::Allocation& allocation = *array_of(call, handle).allocation;
   wait_for_device(call, call.device_number());
   call.system.free(allocation, call.place());
@@ -66,25 +118,25 @@ machine::Image view_of_memory(Call& call, machine::Image texel, const void* poin
   image.address = address_of(pointer);
   image.extent = {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
   image.pitch = pitch;
-  const machine::Allocation* allocation = allocation_holding(call, pointer);
-  call.require(allocation != nullptr, "the pointer is not in device memory");
+  call.require(pointer != nullptr, "the pointer to its memory is null");
   call.require(
       image.address % kAlignment == 0 && pitch % kPitchAlignment == 0,
       "a texture must start at a multiple of 512 bytes, and its pitch must be a multiple of 32");
-  call.require(width != 0 && height != 0 && (height == 1 || pitch >= width * image.texel_bytes()),
-               "the size is 0, or the pitch is less than a row");
-  call.require(allocation->storage.holds(image.address - allocation->buffer.address,
-                                         image.offset_of(width, height - 1, 0)),
-               "the texture is larger than its buffer");
+  const machine::Allocation* allocation = allocation_holding(call, pointer);
+  if (!allocation) {
+    warn_about_texture(
+        call, "host-pointer",
+        "This texture's pointer is not in memory that CUDA has allocated, so no kernel "
+        "can fetch from it.\nCopy the data into a buffer from cudaMalloc, and give the texture "
+        "that.");
+  } else if (width != 0 && height != 0) {
+    fit_into(call, image, allocation->buffer);
+  }
+  if (!allocation || image.extent.count() == 0) image.address = 0;
   return image;
 }
 
 std::uint64_t create_image_object(Call& call, const machine::Image& image) {
-  call.require(!image.normalised_reads || image.channel_type.bits < 32,
-               "only 8- and 16-bit texels can be read as normalised floats",
-               Error::invalid_norm_setting);
-  call.require(!image.filters || image.channel_type.is_real() || image.normalised_reads,
-               "linear filtering needs reads that give floats", Error::invalid_filter_setting);
   const std::uint64_t handle = ++call.system.registry.latest_image;
   call.system.environment.images[handle] = image;
   return handle;

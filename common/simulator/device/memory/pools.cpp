@@ -86,8 +86,9 @@ Job lifetime_job(Call& call, machine::Allocation& allocation, events::Work::Role
 void allocate_in_stream(Call& call, void** pointer, std::uint64_t bytes, Handle handle,
                         Stream& stream) {
   const std::shared_ptr<Pool> pool = call.system.pools.at(call, handle);
-  const bool is_in_graph = capture_for_work(call, stream) != nullptr;
   call.give(pointer, nullptr);
+  const bool is_in_graph = capture_for_work(call, stream) != nullptr;
+  if (!is_in_graph) forbid_if_unsafe_in_capture(call);
   if (bytes == 0) return;
   call.require(pool->most_bytes == 0 || bytes <= pool->most_bytes - pool->used_bytes,
                "the pool would grow beyond its maxSize", Error::memory_allocation);
@@ -108,10 +109,12 @@ void allocate_in_stream(Call& call, void** pointer, std::uint64_t bytes, Handle 
 }
 
 void free_in_stream(Call& call, const void* pointer, Stream& stream) {
+  const Capture* capture = capture_for_work(call, stream);
+  if (!capture) forbid_if_unsafe_in_capture(call);
   if (!pointer) return;
   machine::Allocation& allocation = allocation_to_free(call, pointer, false);
-  if (const Capture* capture = capture_for_work(call, stream))
-    return capture_free(call, stream, capture->graph, allocation);
+  if (capture) return capture_free(call, stream, capture->graph, allocation);
+  require_provided(call, allocation);
   submit(call, stream, lifetime_job(call, allocation, events::Work::frees));
 }
 

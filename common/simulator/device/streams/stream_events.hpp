@@ -8,14 +8,17 @@ namespace warpwise::device {
 
 struct Event;
 
+/// The only flag of a record or a wait, in both of CUDA's interfaces.
+inline constexpr unsigned kExternalEvent = 1;
+
 Event& event_of(Call& call, Handle handle);
 Handle create_event(Call& call, bool is_timed);
 void destroy_event(Call& call, Handle handle);
 
 /// In a capture, an external record or wait becomes a node, and any other only a dependency.
-void record_event(Call& call, Handle handle, Handle stream_handle, bool is_external);
+void record_event(Call& call, Handle handle, Handle stream_handle, unsigned flags);
 /// Makes the stream's later work wait for the event.
-void wait_in_stream(Call& call, Stream& stream, Handle handle, bool is_external);
+void wait_in_stream(Call& call, Stream& stream, Handle handle, unsigned flags);
 
 void synchronize_event(Call& call, const Event& event);
 /// Fails with Error::not_ready until the event has happened.
