@@ -130,7 +130,8 @@ __global__ void print_values(Values... values) {
       "%lld\n",
       "%Lf\n",
       "%b\n",
-      "%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d %x\n"};
+      "%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d %x\n",
+      "50% %d\n"};
   printf(formats[Which], values...);
 }
 
@@ -312,6 +313,11 @@ std::vector<Mistake> mistakes() {
        kWarning,
        {"`%b`", "must end in"},
        [](int* /*numbers*/) { print_values<5><<<1, 1>>>(5); }},
+      {"PrintsSignBeforeConversion",
+       "bad-printf",
+       kWarning,
+       {"`% %`", "`%%`"},
+       [](int* /*numbers*/) { print_values<7><<<1, 1>>>(5); }},
       {"PrintsTooMany",
        "bad-printf",
        kWarning,

@@ -35,7 +35,7 @@ struct Conversion {
   }
   // A card prints the sign in "50%, " as it is.
   bool is_lone_sign() const {
-    return width.empty() && precision.empty() && size.empty() && type != '\'' &&
+    return width.empty() && precision.empty() && size.empty() && !is_one_of("'%") &&
            std::isalpha(static_cast<unsigned char>(type)) == 0;
   }
 };
@@ -95,7 +95,7 @@ class Formatter {
   static constexpr int kMostArguments = 32;
 
   std::string convert(const Conversion& c) {
-    if (c.type == '%') return "%";
+    if (c.whole == "%%") return "%";
     if (c.is_lone_sign()) return std::string(c.whole);
     if (!c.is_integer() && !c.is_real() && !c.is_one_of("cps"))
       return refuse(FormatFault::unknown_type);

@@ -6,7 +6,7 @@
 namespace warpwise::machine {
 namespace {
 
-// Measured on a card: the heap is divided into pieces of several sizes. A block has a header, and
+// Measured on an H200: the heap is divided into pieces of several sizes. A block has a header, and
 // takes a run of up to 24 pieces of one size. Those lie in one piece of the next size, which has a
 // header too.
 constexpr std::uint64_t kSmallestPiece = 80, kPiecesInNext = 24;
@@ -22,6 +22,7 @@ std::uint64_t capacity_of(std::uint64_t limit) {
 struct HeapCost {
   std::uint64_t needed;
   std::uint64_t taken;  // With its share of the pieces that are too few for another such block.
+  std::uint64_t next;   // The piece that it lies in.
 };
 
 HeapCost cost_in_heap(std::uint64_t bytes, std::uint64_t capacity) {
@@ -32,7 +33,13 @@ HeapCost cost_in_heap(std::uint64_t bytes, std::uint64_t capacity) {
   }
   const std::uint64_t run = (bytes + kBlockHeader + piece_bytes - 1) / piece_bytes;
   const std::uint64_t next = piece * kPiecesInNext;
-  return {run * piece, next > capacity ? run * piece : next / (kPiecesInNext / run)};
+  return {run * piece, next > capacity ? run * piece : next / (kPiecesInNext / run), next};
+}
+
+bool fits_in_heap(const HeapCost& cost, std::uint64_t used, std::uint64_t capacity) {
+  // Blocks in a piece that is not full yet have wasted nothing.
+  const std::uint64_t spare = used % cost.next / cost.taken * (cost.taken - cost.needed);
+  return used - spare + cost.needed <= capacity;
 }
 
 }  // namespace
@@ -46,7 +53,7 @@ Allocation* Heap::allocate(Memory& memory, std::uint64_t bytes, const events::Pl
                            int device) {
   create();
   const std::uint64_t capacity = capacity_of(limit_);
-  if (bytes > limit_ || used_ + cost_in_heap(bytes, capacity).needed > capacity) {
+  if (bytes > limit_ || !fits_in_heap(cost_in_heap(bytes, capacity), used_, capacity)) {
     refusal_ = {.place = place, .bytes = bytes, .limit = limit_};
     return nullptr;
   }
