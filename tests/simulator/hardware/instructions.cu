@@ -1,6 +1,8 @@
 // Every form of arithmetic, atomic and warp instruction, on all pairs of 32 edge values and on 1024
 // random ones. Prints a digest for each form. With a file name as its argument it also writes the
-// raw results. flags: --arch 90
+// raw results.
+//
+// flags: --arch 90
 // allows: not-finite divide-by-zero
 #include <alloca.h>
 

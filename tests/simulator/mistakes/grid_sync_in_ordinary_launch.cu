@@ -22,7 +22,7 @@ int main() {
   void* args[] = {&a, &b};
   cudaLaunchCooperativeKernel((void*)mirror, 2, N / 2, args);
 #else
-  mirror<<<2, N / 2> > >(a, b);
+  mirror<<<2, N / 2>>>(a, b);
 #endif
   cudaMemcpy(h, b, sizeof h, cudaMemcpyDeviceToHost);
   cudaFree(a);

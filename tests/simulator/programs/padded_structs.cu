@@ -17,7 +17,27 @@ __global__ void start(Mean* means) { store_with_padding(&means[threadIdx.x], 2.5
 
 __global__ void copy(Mean* means) { means[threadIdx.x + 2] = means[threadIdx.x]; }
 
+// Setting a bit-field reads the word that holds it.
+struct Cell {
+  unsigned colour : 3, age : 9, unused : 16, kind : 4;
+};
+
+__global__ void set_fields(Cell* cells) {
+  __shared__ Cell own[32];
+  own[threadIdx.x].kind = threadIdx.x % 16;
+  cells[threadIdx.x].colour = 0;
+  __syncthreads();
+  cells[threadIdx.x].age = own[31 - threadIdx.x].kind;
+}
+
 int main() {
+  Cell *cells = nullptr, first{};
+  cudaMalloc(&cells, 32 * sizeof(Cell));
+  set_fields<<<1, 32>>>(cells);
+  cudaMemcpy(&first, cells, sizeof first, cudaMemcpyDeviceToHost);
+  cudaFree(cells);
+  REQUIRE(first.colour == 0 && first.age == 15);
+
   Mean* means = nullptr;
   cudaMalloc(&means, 4 * sizeof(Mean));
   start<<<1, 2>>>(means);

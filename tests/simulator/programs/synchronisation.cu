@@ -1,6 +1,7 @@
 // Right ways to pass values between threads, which resemble the mistakes of families/.
 // flags:
 // flags: --arch 90
+// flags: --arch 90 -G
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>

@@ -50,7 +50,7 @@ enum class TaintRule : std::uint8_t {
   any_input,
   all_inputs,      ///< Packing and bit-field insertion: a part may be padding.
   selected_input,  ///< `selp`
-  unless_zero,     ///< `and`: a defined 0 decides.
+  unless_zero,     ///< `and`: a defined 0 decides, as does the mask that clears a bit-field.
   unless_true,     ///< `or.pred`: a defined true decides.
 };
 

@@ -1,8 +1,21 @@
 // How undefined values travel through registers. Copying or computing with one is harmless; it is
 // announced where it decides something.
+#include <bit>
+
 #include "simulator/machine/execution/warp.hpp"
 
 namespace warpwise::machine {
+namespace {
+
+// To set a bit-field, a thread reads its word, clears the field and writes the word back. Bits are
+// not tracked one by one, so the whole word then counts as defined.
+bool clears_a_field(u64 mask, ptx::Type type) {
+  if (!type.is_integer()) return false;
+  mask <<= 64 - type.bits;
+  return mask >> 63 != 0 || std::popcount(mask) > type.bits / 2;
+}
+
+}  // namespace
 
 Taint Warp::undefined_in(const Op& op, Reg reg, LaneMask lanes) {
   Taint undefined{taint(reg).lanes & lanes, taint(reg).origin};
@@ -14,10 +27,13 @@ Taint Warp::undefined_in(const Op& op, Reg reg, LaneMask lanes) {
 
 Taint Warp::result_taint(const Op& op, LaneMask lanes) {
   const auto undefined = [&](int input) { return taint(op.in[input]).lanes; };
-  const auto defined_zero = [&](int input) {
-    LaneMask zero = 0;
-    for (const int lane : Lanes{lanes}) zero |= get(op.in[input], lane) == 0 ? lane_bit(lane) : 0;
-    return zero & ~undefined(input);
+  const auto defines_result = [&](int input) {
+    LaneMask defining = 0;
+    for (const int lane : Lanes{lanes}) {
+      const u64 mask = get(op.in[input], lane);
+      if (mask == 0 || clears_a_field(mask, op.modifiers.type)) defining |= lane_bit(lane);
+    }
+    return defining & ~undefined(input);
   };
   const auto defined_true = [&](int input) { return true_lanes(op.in[input]) & ~undefined(input); };
 
@@ -28,7 +44,7 @@ Taint Warp::result_taint(const Op& op, LaneMask lanes) {
     const LaneMask first = true_lanes(op.in[2]);
     result = (undefined(0) & first) | (undefined(1) & ~first) | undefined(2);
   } else if (op.taint_rule == TaintRule::unless_zero) {
-    result &= ~defined_zero(0) & ~defined_zero(1);
+    result &= ~defines_result(0) & ~defines_result(1);
   } else if (op.taint_rule == TaintRule::unless_true) {
     result &= ~defined_true(0) & ~defined_true(1);
   }
