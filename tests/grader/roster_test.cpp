@@ -60,7 +60,9 @@ TEST_F(Rosters, AreReadHoweverTheyWereSaved) {
 
 TEST_F(Rosters, AreRefusedWithTheCause) {
   const std::pair<const char*, const char*> cases[] = {
-      {"name\nA\n\xC9tudiant\n", "not UTF-8 text in line 3"},
+      {"name\nA\n\xC9tudiant\n", "not UTF-8 text, in line 3"},
+      {"name\n\x1B[1mA\n", "has a control character"},
+      {"name,id\nA,101.0\n", "A spreadsheet may have changed it"},
       {"PK\x03\x04", "spreadsheet's own file"},
       {"name,id\nA,1\n\"B,2\nC,3\n", "quotation mark in line 3"},
       {"name,id\nA, Student,1\n", "holds a comma in quotes"},
@@ -78,9 +80,16 @@ TEST_F(Rosters, AreRefusedWithTheCause) {
 TEST_F(Rosters, AnAccountDecidesWhereBothHaveOne) {
   EXPECT_EQ(matched(kCanvasGradebook, {"x_103_5000_a.cu", "éétudiant_999_5001_a.cu",
                                        "anon_aB3dE_5002_a.cu", "a2.zip", "S02.zip"}),
-            "A, Student (101):0?|A, Student (103):2|anon_aB3dE:1?|É, Étudiant:1|éétudiant:1?|");
+            "A, Student (101):0?|A, Student (103):2|anon_aB3dE:1?|É, Étudiant (102):1|"
+            "éétudiant (999):1?|");
   EXPECT_EQ(matched(kMoodleWorksheet, {"Student A_7_assignsubmission_file"}),
             "Student A (101):0?|Student A (103):0?|Student A (7):1?|Étudiant É:0?|");
+}
+
+TEST_F(Rosters, ANumberAndANameThatDisagreeAreFlagged) {
+  EXPECT_EQ(
+      matched("name,id\nStudent A,101\nStudent B,102\nSTUDENT A,103", {"bstudent_101_5000_a.cu"}),
+      "STUDENT A (103):0?|Student A (101):0?|Student B:0?|bstudent:1?|");
 }
 
 TEST_F(Rosters, ANameDecidesOnlyIfOnePersonHasIt) {

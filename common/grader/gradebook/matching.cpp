@@ -6,7 +6,7 @@
 #include <functional>
 #include <map>
 
-#include "grader/gradebook/name_key.hpp"
+#include "grader/submissions/name_key.hpp"
 #include "runner/system/text.hpp"
 
 namespace warpwise::grader {
@@ -30,11 +30,18 @@ RowNumbers candidates_for(const Student& student, const Roster& roster) {
   }
   // Moodle's number exists only within one assignment, so no other list has it.
   const std::string id = student.platform == Platform::moodle || account.empty() ? name : account;
-  RowNumbers rows =
+  RowNumbers by_id =
       rows_where(roster, [&](const Person& one) { return one.other_ids.contains(id); });
-  if (!rows.empty()) return rows;
   const std::string key = name_key(student.name);
-  rows = rows_where(roster, [&](const Person& one) { return one.name_keys.contains(key); });
+  const RowNumbers rows =
+      rows_where(roster, [&](const Person& one) { return one.name_keys.contains(key); });
+  if (!by_id.empty()) {
+    // Canvas's number for one student may be the university's number for another.
+    if (student.platform == Platform::canvas && std::ranges::count(rows, by_id[0]) == 0) {
+      by_id.insert(by_id.end(), rows.begin(), rows.end());
+    }
+    return by_id;
+  }
   const RowNumbers exact =
       rows_where(roster, [&](const Person& one) { return one.name == student.name; });
   return rows.size() > 1 && !exact.empty() ? exact : rows;
@@ -95,6 +102,7 @@ void add_work(Student& person, const Student& work) {
 
 std::vector<Student> match_to_roster(const std::vector<Student>& handed, const Roster& roster) {
   std::vector<Student> students;
+  students.reserve(roster.people.size());
   for (const Person& person : roster.people) {
     students.push_back({.name = person.name, .id = person.id, .roster_row = students.size()});
   }

@@ -6,7 +6,7 @@
 #include <map>
 #include <regex>
 
-#include "grader/gradebook/name_key.hpp"
+#include "grader/submissions/name_key.hpp"
 #include "runner/system/error.hpp"
 #include "runner/system/text.hpp"
 
@@ -109,7 +109,7 @@ class RosterReader {
 
   std::string name_in(const Row& row) const {
     const std::string given = first_of(row, kGivenNames), family = first_of(row, kFamilyNames);
-    const std::string whole = first_of(row, kWholeNames);
+    std::string whole = first_of(row, kWholeNames);
     if (whole.empty()) return trim(given + ' ' + family);
     // "Name" beside only one of the other two is the remaining part.
     if (given.empty() == family.empty() || contains(whole, given + family)) return whole;
@@ -118,8 +118,8 @@ class RosterReader {
 
   std::string id_in(const Row& row) const {
     static const std::regex kNumber("[0-9]+"), kParticipant("[^0-9]*([0-9]+)"),
-        kRounded("[0-9][.,][0-9]+[Ee][+]?[0-9]+");
-    const std::string id = clip(first_of(row, id_headings_), 200);
+        kRounded("[0-9][.,][0-9]+[Ee][+]?[0-9]+|[0-9]+[.,]0{1,2}");
+    std::string id = clip(first_of(row, id_headings_), 200);
     std::smatch parts;
     if (roster_.has_accounts && roster_.platform == Platform::moodle) {
       if (std::regex_match(id, parts, kParticipant)) return parts[1];

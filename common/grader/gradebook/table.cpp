@@ -7,7 +7,6 @@
 #include <optional>
 #include <regex>
 
-#include "runner/system/encoding.hpp"
 #include "runner/system/error.hpp"
 #include "runner/system/process.hpp"
 #include "runner/system/text.hpp"
@@ -29,10 +28,13 @@ void require_text(const std::string& bytes, const std::vector<std::string>& line
     throw CommandError(kExitUsage, "is a spreadsheet's own file. Save it as \"CSV UTF-8\".");
   }
   for (std::size_t at = 0; at < lines.size(); ++at) {
-    if (lines[at].find('\0') == std::string::npos && utf8_of(characters_of(lines[at])) == lines[at])
-      continue;
+    const std::string line = replace_all(lines[at], "\t", " ");
+    if (printable(line) == line) continue;
     throw CommandError(
-        kExitUsage, fmt::format("is not UTF-8 text in line {}. Save it as \"CSV UTF-8\".", at + 1));
+        kExitUsage,
+        fmt::format(
+            "has a control character, or is not UTF-8 text, in line {}. Save it as \"CSV UTF-8\".",
+            at + 1));
   }
 }
 

@@ -152,7 +152,8 @@ class UploadWriter {
     for (std::string& cell : cells) {
       cell = csv_text(cell);
       // Blackboard's manual asks for quotes around every cell.
-      if (platform_ == Platform::blackboard && !cell.starts_with('"')) cell = '"' + cell + '"';
+      if (platform_ == Platform::blackboard && !cell.starts_with('"'))
+        cell = fmt::format("\"{}\"", cell);
     }
     csv_ += join(cells, ",") + "\r\n";
   }

@@ -6,7 +6,7 @@
 #include <memory>
 #include <stdexcept>
 
-#include "grader/gradebook/utf8_locale.hpp"
+#include "grader/submissions/utf8_locale.hpp"
 
 namespace warpwise::grader {
 

@@ -33,7 +33,7 @@ p { margin: 4px 0; }
 table { width: 100%; border-collapse: collapse; }
 th, td { padding: 4px 12px 4px 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; }
 td:last-child { overflow-wrap: anywhere; }
-.tests td:not(:first-child) { width: 150px; white-space: nowrap; }
+.tests tr > :not(:first-child) { width: 150px; white-space: nowrap; }
 .bar { height: 12px; margin-top: 5px; background: var(--rule); }
 .bar div { height: 100%; background: var(--bar); }
 .dim { opacity: 0.75; }

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "grader/submissions/archive.hpp"
+#include "grader/submissions/name_key.hpp"
 #include "runner/system/text.hpp"
 
 namespace warpwise::grader {
@@ -139,11 +140,11 @@ Handed group_by_student(const std::vector<fs::path>& entries,
 void name_apart(std::vector<Student>& students) {
   std::ranges::stable_sort(students, {}, [](const Student& s) { return std::tie(s.name, s.id); });
   std::map<std::string, int> namesakes;
-  for (const Student& student : students) ++namesakes[student.name];
+  for (const Student& student : students) ++namesakes[name_key(student.name)];
   std::set<std::string> used;
   for (Student& student : students) {
     std::string name = student.name;
-    if (namesakes[name] > 1 && !student.id.empty()) name += " (" + student.id + ")";
+    if (namesakes[name_key(name)] > 1 && !student.id.empty()) name += " (" + student.id + ")";
     student.name = name;
     for (int count = 2; !used.insert(student.name).second; ++count) {
       student.name = fmt::format("{} ({})", name, count);

@@ -1,10 +1,10 @@
-#include "grader/gradebook/name_key.hpp"
+#include "grader/submissions/name_key.hpp"
 
 #include <array>
 #include <cstdint>
 #include <cwctype>
 
-#include "grader/gradebook/utf8_locale.hpp"
+#include "grader/submissions/utf8_locale.hpp"
 #include "runner/system/encoding.hpp"
 
 // The C library's iconv(3). In a conda prefix, <iconv.h> is another library's and renames these.
