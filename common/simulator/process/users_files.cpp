@@ -22,6 +22,10 @@ bool is_users_file(const std::string& path) {
   for (const char* generated : {"tmpxft_", ".cudafe1."}) {
     if (real.find(generated) != std::string::npos) return false;
   }
+  // A program that was built elsewhere may have used another installation of the toolkit.
+  for (const char* headers : {"/targets/x86_64-linux/include/", "/targets/sbsa-linux/include/"}) {
+    if (real.find(headers) != std::string::npos) return false;
+  }
   return std::ranges::none_of(kLibraryFolders, [&](const char* folder) {
     return real.starts_with(real_path(folder) + '/');
   });
