@@ -1,4 +1,4 @@
-// The device's heap: its room, its limit, and what the host may do with it. Recorded on an H200.
+// The device's heap: its room, its limit, and what the host may do with it.
 // allows: api-error bad-copy bad-free
 #include <cstdio>
 

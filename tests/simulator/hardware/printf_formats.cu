@@ -1,4 +1,4 @@
-// The formats that a kernel's printf gets right, and its results. Recorded on an H200.
+// The formats that a kernel's printf gets right, and its results.
 // flags: -w
 #include <cmath>
 #include <cstdio>
