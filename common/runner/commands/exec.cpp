@@ -35,7 +35,7 @@ class Exec : public Command {
     if (simulator_.device.empty()) simulator_.device = kDefaultProfile;
     try_to_provide_for_cublas(course);
     build_target(course, "warpwise_stand_ins", "the simulator");
-    Invocation call{.arguments = command_, .descendants_report = true};
+    Invocation call{.arguments = command_, .descendants_report = true, .is_on_its_own_path = true};
     use_callers_variables(call.environment);
     use_simulator(call.environment, course.build(), simulator_.device);
     redirect_static_runtime(call.environment, course.build());

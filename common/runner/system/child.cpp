@@ -42,10 +42,10 @@ void become(const Invocation& invocation, const std::vector<std::pair<int, int>>
   }
   for (const auto& [ours, theirs] : redirections) dup2(ours, theirs);
   if (!invocation.folder.empty() && chdir(invocation.folder.c_str()) != 0) return;
-  // execvpe would search this process's PATH, not the child's.
   std::vector<char*> variables = as_c_strings(invocation.environment.entries());
-  environ = variables.data();
-  execvp(invocation.arguments[0].c_str(), as_c_strings(invocation.arguments).data());
+  if (invocation.is_on_its_own_path) environ = variables.data();
+  execvpe(invocation.arguments[0].c_str(), as_c_strings(invocation.arguments).data(),
+          variables.data());
 }
 
 double cpu_seconds_of(pid_t process, bool with_ended_children) {

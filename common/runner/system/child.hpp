@@ -31,6 +31,7 @@ struct Invocation {
   std::string input;  ///< For run_process(): standard input, at most 4 KiB.
   /// Its records go to a pipe with a name, which reaches even children that inherit no descriptor.
   bool descendants_report = false;
+  bool is_on_its_own_path = false;  ///< It is searched for on the PATH of `environment`, not ours.
 };
 
 class Child {

@@ -179,8 +179,11 @@ bool StreamRaceCheck::check_host_access(const events::Buffer& buffer, std::uint6
                                         bool writes,
                                         const std::function<const events::Place*()>& place) {
   const ByteRange byte{offset, offset + 1};
+  // The host may set a flag that a kernel polls.
   const Claim* other =
-      conflict(buffer, {&byte, 1}, writes ? Use::write : Use::read, &Claim::is_guarded);
+      conflict(buffer, {&byte, 1}, writes ? Use::write : Use::read, [&](const Claim& claim) {
+        return claim.is_guarded && !(writes && claim.use == Use::atomic);
+      });
   if (!other) return false;
   const events::Place* here = place();
   log_.add(

@@ -1,4 +1,4 @@
-// Kernels and the host that wait for each other's flags in pinned memory. An H100 passes it too.
+// Kernels and the host that wait for each other's flags in pinned memory.
 // tier: quick
 #include <algorithm>
 #include <atomic>
@@ -45,6 +45,8 @@ __global__ void publish(Mailbox* box) {
   __threadfence_system();
   box->to_host = 1;
 }
+
+__global__ void look_once(Mailbox* box) { box->answer = box->to_device + 1; }
 
 void check_queued_work(Mailbox* box, int* out, int* more, cudaStream_t held, cudaStream_t other) {
   cudaEvent_t start, stop;
@@ -107,12 +109,20 @@ void check_flag_in_place_of_wait(Mailbox* box) {
   REQUIRE(box->answer == 7);
 }
 
+// The kernel may or may not see the flag, and has written beside it.
+void check_flag_for_kernel_that_does_not_wait(Mailbox* box) {
+  look_once<<<1, 1>>>(box);
+  box->to_device = 1;
+  cudaDeviceSynchronize();
+  REQUIRE(box->answer == 1 || box->answer == 2);
+}
+
 int main() {
   Mailbox* boxes;
   int *out, *more;
   cudaStream_t held, other;
-  cudaMallocHost(&boxes, 4 * sizeof(Mailbox));
-  for (int i = 0; i < 4; ++i) boxes[i].to_device = 0, boxes[i].to_host = 0;
+  cudaMallocHost(&boxes, 5 * sizeof(Mailbox));
+  for (int i = 0; i < 5; ++i) boxes[i].to_device = 0, boxes[i].to_host = 0;
   cudaMalloc(&out, 3 * 64 * sizeof(int));
   cudaMalloc(&more, 2 * 64 * sizeof(int));
   cudaStreamCreate(&held);
@@ -125,6 +135,7 @@ int main() {
   check_release_by_host_function(boxes + 1, out, held, other);
   check_conversation(boxes + 2);
   check_flag_in_place_of_wait(boxes + 3);
+  check_flag_for_kernel_that_does_not_wait(boxes + 4);
 
   cudaFree(out);
   cudaFree(more);
