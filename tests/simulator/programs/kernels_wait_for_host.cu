@@ -122,7 +122,10 @@ int main() {
   int *out, *more;
   cudaStream_t held, other;
   cudaMallocHost(&boxes, 5 * sizeof(Mailbox));
-  for (int i = 0; i < 5; ++i) boxes[i].to_device = 0, boxes[i].to_host = 0;
+  for (int i = 0; i < 5; ++i) {
+    boxes[i].to_device = 0;
+    boxes[i].to_host = 0;
+  }
   cudaMalloc(&out, 3 * 64 * sizeof(int));
   cudaMalloc(&more, 2 * 64 * sizeof(int));
   cudaStreamCreate(&held);
