@@ -39,7 +39,7 @@ std::string formula(const Calculation& step) {
   const auto later = [](double value) {
     return value < 0 ? '(' + number_text(value) + ')' : number_text(value);
   };
-  const std::string a = number_text(step.operands[0]), b = later(step.operands[1]);
+  std::string a = number_text(step.operands[0]), b = later(step.operands[1]);
   switch (step.kind) {
     case Calculation::sum:
       return fmt::format("{} + {}", a, b);

@@ -72,7 +72,8 @@ class Call {
   void report(checks::Draft draft);
 
   /// Fails if the pointer for a result is null.
-  void require_room(const void* out) {
+  template <class Out>
+  void require_room(const Out* out) {
     require(out != nullptr, "the pointer for its result is null");
   }
   /// Stores a result, failing if `out` is null.

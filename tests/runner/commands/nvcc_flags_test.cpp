@@ -107,6 +107,7 @@ TEST_F(NvccFlags, ChooseThePtxAndAFittingCard) {
                {{"sm_75", "sm_90"}, "t4", "75 t4"}};
   for (const auto& [values, card, chosen] : cases) {
     std::vector<NvccFlag> flags;
+    flags.reserve(values.size());
     for (const std::string& value : values) flags.push_back({"--generate-code", value});
     ProgramRequest request;
     const FlagEffects effects = apply_nvcc_flags(flags, card, request);

@@ -14,7 +14,7 @@ using events::StreamClock;
 
 TEST(StreamClock, AgreesWithPlainVectors) {
   constexpr std::size_t kStreams = 300, kClocks = 7;
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   std::vector<StreamClock> clocks(kClocks);
   std::vector plain(kClocks, std::vector<std::uint64_t>(kStreams));
   for (int step = 0; step < 3000; ++step) {
@@ -41,7 +41,7 @@ TEST(StreamClock, AgreesWithPlainVectors) {
 TEST(Claims, AgreeWithATableOfBytes) {
   constexpr std::size_t kBytes = 70, kStreams = 3;
   constexpr std::array kUses = {Use::read, Use::write, Use::atomic};
-  std::mt19937 random(2);
+  std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed)
   const events::Buffer buffer{.size = kBytes};
   Claims claims;
   StreamClock issued, told, finished;
