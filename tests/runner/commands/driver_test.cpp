@@ -57,10 +57,10 @@ int main() { compute(0); })");
   build_opener();
   nvcc({"user.o", "-Xlinker=-s", "-shared", "-o", "libown.so"});
   expect_unsupported({"./opener", "./libown.so", "compute"}, "in `libown.so` needs");
-  // NVIDIA's libraries are built in the same way.
-  fs::copy_file(project_ / "libown.so", project_ / "libcufft.so.12");
-  expect_unsupported({"./opener", "./libcufft.so.12", "compute"}, "cuFFT (libcufft.so.12)");
-  EXPECT_EQ(exec({"./opener", "./libcufft.so.12"}).process.exit_status, 0);
+  // NVIDIA's libraries are built in the same way. This one has no stand-in.
+  fs::copy_file(project_ / "libown.so", project_ / "libnvjpeg.so.13");
+  expect_unsupported({"./opener", "./libnvjpeg.so.13", "compute"}, "nvJPEG (libnvjpeg.so.13)");
+  EXPECT_EQ(exec({"./opener", "./libnvjpeg.so.13"}).process.exit_status, 0);
 }
 
 TEST_F(Driver, RunsWhatNvrtcCompiles) {
