@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <iostream>
 #include <vector>
 
 #include "sensor.cuh"
@@ -44,13 +45,13 @@ unsigned convert_on_gpu(std::vector<float>& values, const Calibration& measured)
 int main() {
   int n = 0;
   Calibration measured{};
-  if (std::scanf("%d %f %f", &n, &measured.gain, &measured.offset) != 3 || n < 0) {
+  if (!(std::cin >> n >> measured.gain >> measured.offset) || n < 0) {
     std::fprintf(stderr, "The input must begin with n, the gain and the offset.\n");
     return 1;
   }
   std::vector<float> values(n);
   for (float& value : values) {
-    if (std::scanf("%f", &value) == 1) continue;
+    if (std::cin >> value) continue;
     std::fprintf(stderr, "The input must have %d readings.\n", n);
     return 1;
   }

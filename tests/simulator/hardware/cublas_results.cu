@@ -24,6 +24,7 @@ Value* upload(const std::vector<Value>& values) {
 template <class Value>
 Value* numbers(int seed) {
   std::vector<Value> values;
+  values.reserve(kCount);
   for (int i = 0; i < kCount; ++i)
     values.push_back(Value(float((i * i + seed * i + seed) % 7 - 3)));
   return upload(values);
@@ -41,7 +42,7 @@ void show(const char* what, cublasStatus_t status, const Value* device, int coun
 // `c` is a new buffer for each call.
 #define SHOW(Value, count, what, call) \
   {                                    \
-    Value* c = numbers<Value>(3);      \
+    auto* c = numbers<Value>(3);       \
     show(what, call, c, count);        \
   }
 #define SHOW_RESULT(Value, what, call) \

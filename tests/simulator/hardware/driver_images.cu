@@ -5,6 +5,8 @@
 
 #include "driver_calls.hpp"
 
+// NOLINTBEGIN(bugprone-invalid-enum-default-initialization): the driver wants unused fields zeroed.
+
 constexpr int kWidth = 4, kHeight = 2;
 __device__ float result;
 
@@ -131,3 +133,5 @@ int main() {
   surface_of_a_volume();
   refused_arrays();
 }
+
+// NOLINTEND(bugprone-invalid-enum-default-initialization)

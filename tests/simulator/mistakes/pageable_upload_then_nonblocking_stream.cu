@@ -22,7 +22,7 @@ int main() {
     h[n - 1] = round;
     cudaMemcpy(d, h.data(), n * sizeof(int), cudaMemcpyHostToDevice);  // <- fault
 #ifdef FIXED
-    cudaStreamSynchronize(0);
+    cudaStreamSynchronize(nullptr);
 #endif
     count_stale<<<1, 1, 0, stream>>>(d + n - 1, round, stale);
     cudaDeviceSynchronize();

@@ -51,6 +51,7 @@ CUDA_ARRAY3D_DESCRIPTOR descriptor_of(const Array& array) {
 }
 
 void give_described_array(Call& call, CUarray* handle, const CUDA_ARRAY3D_DESCRIPTOR& wanted) {
+  call.require(wanted.Width != 0, "its width is 0");  // The runtime allows that.
   call.require(handle != nullptr, "the pointer for its result is null");
   call.give(handle, create_array(call, texel_in_format(call, wanted.Format, wanted.NumChannels),
                                  {wanted.Width, wanted.Height, wanted.Depth, wanted.Flags}));

@@ -11,6 +11,7 @@
 
 constexpr size_t kBufferBytes = 4096, kPageableBytes = 1 << 16, kTooMuch = size_t{1} << 50;
 
+// NOLINTBEGIN(misc-definitions-in-headers): one file includes this.
 __device__ char variable[256];
 __device__ int kernels_run;
 
@@ -26,6 +27,7 @@ __global__ void with_tile() {
   if (threadIdx.x + threadIdx.y + threadIdx.z == 0) tile[blockIdx.x] = 1;
   count_kernel();
 }
+// NOLINTEND(misc-definitions-in-headers)
 
 inline std::atomic<int> host_functions_run;
 inline void count_host_function(void* /*data*/) { ++host_functions_run; }

@@ -22,7 +22,7 @@ struct Named {
 };
 
 inline std::mt19937& engine() {
-  static std::mt19937 only;
+  static std::mt19937 only;  // NOLINT(bugprone-random-generator-seed)
   return only;
 }
 
