@@ -2,6 +2,7 @@
 #include "simulator/api/cudart/front.hpp"
 #include "simulator/device/contexts.hpp"
 #include "simulator/device/graphs/graph.hpp"
+#include "simulator/device/limits.hpp"
 #include "simulator/device/memory/copies.hpp"
 
 namespace warpwise::device {
