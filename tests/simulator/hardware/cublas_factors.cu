@@ -8,15 +8,9 @@
 #include <cstdio>
 #include <vector>
 
-constexpr int kSize = 3, kStep = 4, kElements = kSize * kStep;
+#include "upload.hpp"
 
-template <class Value>
-Value* upload(const std::vector<Value>& values) {
-  Value* device = nullptr;
-  cudaMalloc(&device, values.size() * sizeof(Value));
-  cudaMemcpy(device, values.data(), values.size() * sizeof(Value), cudaMemcpyHostToDevice);
-  return device;
-}
+constexpr int kSize = 3, kStep = 4, kElements = kSize * kStep;
 
 template <class Value>
 void show(const char* what, const Value* device, int count) {

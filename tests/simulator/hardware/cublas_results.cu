@@ -9,17 +9,11 @@
 #include <cstdio>
 #include <vector>
 
+#include "upload.hpp"
+
 constexpr int kCount = 256;
 constexpr cublasOperation_t N = CUBLAS_OP_N, T = CUBLAS_OP_T;
 cublasHandle_t blas;
-
-template <class Value>
-Value* upload(const std::vector<Value>& values) {
-  Value* device = nullptr;
-  cudaMalloc(&device, values.size() * sizeof(Value));
-  cudaMemcpy(device, values.data(), values.size() * sizeof(Value), cudaMemcpyHostToDevice);
-  return device;
-}
 
 template <class Value>
 Value* numbers(int seed) {
